@@ -1,7 +1,6 @@
 """Writing a file so that a crash, or a slip of the user's, loses nothing."""
 
 import os
-import secrets
 from pathlib import Path
 
 from exactinduct.errors import InvalidInput
@@ -11,9 +10,11 @@ def write_atomically(path: str | os.PathLike[str], data: str | bytes, *, overwri
     """Make `path` hold all of `data`, or leave it as it was."""
     target = Path(path)
     check_writable(target, overwrite=overwrite)
-    draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}.part")
+    draft = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.part")
     try:
         with draft.open("xb") as stream:
+            if target.exists():  # a private file stays private
+                draft.chmod(target.stat().st_mode & 0o777)
             stream.write(data.encode() if isinstance(data, str) else data)
             stream.flush()
             os.fsync(stream.fileno())

@@ -19,7 +19,7 @@ import atheris
 
 import exactinduct as ei
 
-with atheris.instrument_imports(include=["exactinduct.formats", "tomllib", "pydot"]):
+with atheris.instrument_imports(include=["exactinduct.formats", "tomllib"]):
     from exactinduct.formats import chains, problems, sequence_writers, sequences, sources
 
 ALPHABETS = [None, "01", "ACGT", ["sun", "rain"], "ab ,", ["1", "10", "light rain"]]

@@ -1,12 +1,14 @@
-"""Graphviz DOT as AALpy has it: a symbol on each node, a probability on each edge, and an edge from __start0."""
+"""Graphviz DOT as AALpy has it: a symbol on each node, a probability on each edge, and an edge from __start0.
+
+The libraries do not fit: pydot takes milliseconds an edge, and pygraphviz drops whatever follows the first graph.
+Neither reads a bare 1/3 or 1e-05 as one word.
+"""
 
 import html
 import re
-import threading
-import warnings
 from collections.abc import Iterator
-from itertools import accumulate
-from typing import Any
+from itertools import pairwise
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from exactinduct.errors import InvalidInput, brief
@@ -17,99 +19,105 @@ from exactinduct.formats.sources import Report, located
 from exactinduct.predictors.alphabet import Alphabet
 
 _START = "__start"
-_DEEPEST = 4  # pydot's time doubles with each level of braces
-_QUOTED = r'"(?:[^"\\]|\\.)*+"?'
-_BARE_NUMBER = re.compile(rf"{_QUOTED}|(=\s*+)([0-9.]++(?:[eE][-+]?[0-9]+|/[0-9]+))", re.DOTALL)
+_DEFAULTS = ("graph", "node", "edge")
+
+_QUOTED = r'"(?:[^"\\]|\\(?s:.))*+"'
+_HTML = r"<(?:[^<>]|<[^<>]*+>)*+>"
+_BARE = r"-?(?:[\w./]|[^\s\0-\x7f]|(?<=[0-9.][eE])[-+](?=[0-9]))++"
+_ID = rf"(?>{_QUOTED}(?:\s*\+\s*{_QUOTED})*|{_HTML}|{_BARE})"
+_NODE = rf"({_ID})(?:\s*:\s*{_ID})*+"  # a port says only where an edge is drawn to
+_PAIR = rf"({_ID})\s*=\s*({_ID})"
+_COMMENT = rf"({_QUOTED}?|{_HTML})|//.*|#.*|/\*(?s:.*?)(?:\*/|\Z)"
+_HEAD = rf"(?i)\s*(?:strict\s+)?digraph\b\s*+{_ID}?\s*\{{\s*"
+_STATEMENT = rf"""(?x)
+    (?: (?P<open> (?: (?i:subgraph)\b \s*+ {_ID}? \s* )? \{{ )
+      | (?P<close> \}} )
+      | (?P<setting> {_PAIR} )
+      | (?P<nodes> {_NODE} (?: \s*->\s* {_NODE} )* ) (?P<pairs> (?: \s*\[ (?: \s*{_PAIR}\s*[,;]? )*+ \s*\] )* )
+    ) [\s;]*"""
 _ESCAPE = re.compile(r'\\(["\\\n])|&#([0-9]{1,6});|&\w+;')
-_parsing = threading.Lock()  # pyparsing is not safe in threads
 
 
-def _parse(text: str, name: str) -> Any:
-    with _parsing, warnings.catch_warnings(action="ignore"):  # pydot uses names that pyparsing has deprecated
-        from pydot.dot_parser import graphparser
-        from pyparsing import ParseBaseException
+class Statement(NamedTuple):
+    """One node, the nodes along some edges, or one of `_DEFAULTS`, with its attributes. All are as written."""
 
-        braces = re.findall("[{}]", re.sub(_QUOTED, "", text, flags=re.DOTALL))
-        if max(accumulate(1 if brace == "{" else -1 for brace in braces), default=0) > _DEEPEST:
-            raise InvalidInput(f"{name} has braces nested more than {_DEEPEST} deep. Remove some subgraphs.")
-        # DOT's own numbers have no exponent or slash, so label=1e-05 would be read as label=1.
-        text = _BARE_NUMBER.sub(lambda found: f'{found[1]}"{found[2]}"' if found[1] else found[0], text)
-        try:
-            graphs = list(graphparser.parse_string(text, parse_all=True))
-        except ParseBaseException as error:
-            raise InvalidInput(
-                f"{name}, line {error.lineno}: cannot read {brief(error.line.strip())} as DOT. "
-                'Write statements like q0 -> q1 [label="1/3"]; inside digraph { ... }.'
-            ) from None
-    if len(graphs) != 1 or graphs[0].get_type().lower() != "digraph":
-        raise InvalidInput(f"{name} must hold one digraph, with edges like q0 -> q1.")
-    return graphs[0]
+    nodes: list[str]
+    attributes: dict[str, str]
 
 
-def _text(word: object) -> str:
-    """What an ID of DOT's says."""
-    if not isinstance(word, str):
-        raise InvalidInput("an edge leads to or from a group of nodes. Write one edge for each pair.")
-
-    def plain(found: re.Match[str]) -> str:
-        return (
-            found[1].strip("\n") if found[1] else chr(int(found[2])) if found[2] else html.unescape(found[0])
+def statements(text: str, name: str) -> Iterator[Statement]:
+    """What one digraph says, with its subgraphs opened out."""
+    text = re.sub(_COMMENT, lambda found: found[1] or " " + "\n" * found[0].count("\n"), text)
+    if not (head := re.match(_HEAD, text)):
+        raise InvalidInput(f"{name} must hold one digraph: digraph {{ ... }}, with edges like q0 -> q1.")
+    statement, node, pair = map(re.compile, (_STATEMENT, _NODE, _PAIR))
+    at, depth = head.end(), 1
+    while depth and (found := statement.match(text, at)):
+        at, depth = found.end(), depth + bool(found["open"]) - bool(found["close"])
+        pairs = pair.findall(found["setting"] or found["pairs"] or "")
+        nodes = node.findall(found["nodes"] or "graph")
+        if depth == 1 or nodes != ["graph"]:  # a subgraph's settings are its own
+            yield Statement(nodes, {_text(key).lower(): value for key, value in pairs})
+    if at < len(text):
+        line = text.count("\n", 0, at)
+        raise InvalidInput(
+            f"{name}, line {line + 1}: cannot read {brief(text.split(chr(10))[line].strip())} as DOT. "
+            'Write one digraph, with statements like q0 -> q1 [label="1/3"]; and no group of nodes.'
         )
-
-    return _ESCAPE.sub(plain, word[1:-1]) if len(word) > 1 and word[0] == word[-1] == '"' else word
-
-
-def _label(item: Any) -> str | None:
-    attributes = {str(key).strip('"').lower(): value for key, value in item.get_attributes().items()}
-    if loose := [key for key, value in attributes.items() if value is None]:
-        raise InvalidInput(f"the attribute {brief(loose[0])} has no value. Put a label in quotation marks.")
-    return None if attributes.get("label", r'"\N"') == r'"\N"' else _text(attributes["label"])
+    if depth:
+        raise InvalidInput(f"{name} ends before its closing brace. Check that it was saved whole.")
 
 
-def _graphs(graph: Any) -> Iterator[Any]:
-    yield graph
-    for inner in graph.get_subgraph_list():
-        yield from _graphs(inner)
+def _text(word: str) -> str:
+    """What an ID of DOT's says."""
+    if not word.startswith('"'):
+        return word
+    return _ESCAPE.sub(_unescaped, "".join(part[1:-1] for part in re.findall(_QUOTED, word)))
+
+
+def _unescaped(found: re.Match[str]) -> str:
+    return found[1].strip("\n") if found[1] else chr(int(found[2])) if found[2] else html.unescape(found[0])
 
 
 def read(text: str, name: str, report: Report) -> Diagram:
     """The chain of a digraph. A node with no label has its name as its symbol."""
-    graph = _parse(text, name)
+    symbols: dict[str, str] = {}
+    edges: list[tuple[str, str, str | None]] = []
+    listed = ""
+    for nodes, attributes in statements(text, name):
+        said = None if attributes.get("label", r'"\N"') == r'"\N"' else _text(attributes["label"])
+        if len(nodes) > 1:
+            edges += [(source, target, said) for source, target in pairwise(map(_text, nodes))]
+        elif (kind := nodes[0].lower()) not in _DEFAULTS:
+            node = _text(nodes[0])
+            symbols[node] = symbols.get(node, node) if said is None else said
+        elif kind == "graph":
+            listed = _text(attributes.get("alphabet", "")) or listed
+        elif said is not None:
+            raise InvalidInput(f"{name}: one label is set for every {kind}. Give each its own.")
+    mentioned = dict.fromkeys([*symbols, *(end for edge in edges for end in edge[:2])])
+    number = {
+        node: at for at, node in enumerate(node for node in mentioned if not node.lower().startswith(_START))
+    }
     with located(name):
-        symbols: dict[str, str | None] = {}
-        for node in (node for part in _graphs(graph) for node in part.get_node_list()):
-            if node.get_name().lower() in ("node", "edge", "graph"):
-                if node.get_name().lower() != "graph" and _label(node) is not None:
-                    raise InvalidInput(f"one label is set for every {node.get_name()}. Give each its own.")
-            elif (symbol := _label(node)) is not None or _text(node.get_name()) not in symbols:
-                symbols[_text(node.get_name())] = symbol
-        edges = [
-            (_text(edge.get_source()), _text(edge.get_destination()), _label(edge))
-            for part in _graphs(graph)
-            for edge in part.get_edge_list()
-        ]
-        mentioned = dict.fromkeys([*symbols, *(end for edge in edges for end in edge[:2])])
-        names = [node for node in mentioned if not node.lower().startswith(_START)]
-        found, number = numbered(len(names), text), {node: at for at, node in enumerate(names)}
-        found.names = names
-        found.symbols = [(node if (s := symbols.get(node)) is None else s) or None for node in names]
-        starts = []
+        found = numbered(len(number), text)
+        found.names, found.symbols = list(number), [symbols.get(node, node) or None for node in number]
+        found.alphabet = Alphabet(map(unquote, listed.split())) if listed else None
+    starts = []
+    with located(lambda: f"{name}: the edge {brief(source)} -> {brief(target)}"):
         for source, target, chance in edges:
-            with located(f"the edge {brief(source)} -> {brief(target)}"):
-                if target not in number or (source in number and found.symbols[number[target]] is None):
-                    raise InvalidInput('its end has no symbol. Give that node a label, like [label="a"].')
-                if source not in number:
-                    starts.append(number[target])
-                elif not chance:
-                    raise InvalidInput('it has no probability. Give it one, like [label="1/3"].')
-                else:
-                    found.add(number[source], number[target], rational(chance, "its label"))
-        if len(starts) > 1:
-            raise InvalidInput(f"{len(starts)} edges mark a start. Keep one.")
-        if listed := graph.get_attributes().get("alphabet"):
-            found.alphabet = Alphabet(map(unquote, _text(listed).split()))
+            if target not in number or (source in number and found.symbols[number[target]] is None):
+                raise InvalidInput('its end has no symbol. Give that node a label, like [label="a"].')
+            if source not in number:
+                starts.append(number[target])
+            elif not chance:
+                raise InvalidInput('it has no probability. Give it one, like [label="1/3"].')
+            else:
+                found.add(number[source], number[target], rational(chance, "its label"))
+    if len(starts) > 1:
+        raise InvalidInput(f"{name}: {len(starts)} edges mark a start. Keep one.")
     if not starts:
-        report(f"{name} marks no start. Unless start= says otherwise, it starts in {brief(names[0])}.")
+        report(f"{name} marks no start. Unless start= says otherwise, it starts in {brief(found.names[0])}.")
     found.start = starts[0] if starts else 0
     return found
 

@@ -5,7 +5,7 @@ from itertools import islice
 
 from exactinduct.errors import InvalidInput, brief
 from exactinduct.formats.diagrams import Diagram, numbered, written
-from exactinduct.formats.sources import Report
+from exactinduct.formats.sources import Report, located
 from exactinduct.formats.symbols import plain_word
 from exactinduct.formats.tables import Table, cell_text, is_number, text_cell
 from exactinduct.predictors.alphabet import Alphabet
@@ -45,7 +45,8 @@ def read(text: str, name: str, report: Report) -> Diagram:
     for state, row in enumerate(body):
         found.lines[state] = row.line
         cells = zip(order, row.cells[has_labels:], strict=True)
-        found.moves[state] = {target: table.number(cell, row) for target, cell in cells if cell != "0"}
+        with located(table.at(row)):
+            found.moves[state] = {target: table.number(cell) for target, cell in cells if cell != "0"}
     return found
 
 
@@ -74,12 +75,10 @@ def _names(cells: list[str], table: Table) -> list[str]:
 
 def _order(columns: list[str], labels: list[str], table: Table) -> list[int]:
     """The row of the state that each column names."""
+    unprefixed = [re.sub(r"^[VX](?=[0-9])", "", column) for column in columns]  # R's own names
     for spelling in (str, str.casefold):
         rows = {spelling(label): at for at, label in enumerate(labels)}
-        for names in (
-            columns,
-            [re.sub(r"^[VX](?=[0-9])", "", column) for column in columns],
-        ):  # R's own names
+        for names in (columns, unprefixed):
             if len(rows) == len(labels) and rows.keys() == set(map(spelling, names)):
                 return [rows[spelling(name)] for name in names]
     raise InvalidInput(

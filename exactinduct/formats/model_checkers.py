@@ -11,6 +11,7 @@ from exactinduct.formats.sources import Report, located
 from exactinduct.predictors.alphabet import Alphabet
 
 _NOT_OUTPUTS = ("init", "deadlock")
+_MOST = 10**18
 _ALPHABET = "// alphabet:"
 _STATE = re.compile(r"state\s+(\S+)\s*(\[[^\]]*\])?(.*)", re.IGNORECASE)
 
@@ -21,8 +22,8 @@ def _lines(text: str, comment: str) -> Iterator[tuple[int, str]]:
             yield number, line
 
 
-def _index(word: str, count: int = 10**18) -> int:
-    if not re.fullmatch("[0-9]{1,18}", word):
+def _index(word: str, count: int = _MOST) -> int:
+    if not (word.isascii() and word.isdigit() and len(word) <= 18):
         raise InvalidInput(f"{brief(word)} must be a whole number, 0 or more.")
     if int(word) >= count:
         raise InvalidInput(f"there is no state {word}: the {count:,} states are numbered from 0.")
@@ -36,9 +37,9 @@ def _only_chains(kind: str) -> None:
 
 def read_tra(text: str, name: str, report: Report) -> Diagram:
     """PRISM's file, which starts with two counts, or Storm's, which starts with `dtmc`."""
-    (first, head), *rest = [(number, line.split()) for number, line in _lines(text, "#")] or [(1, [])]
-    with located(f"{name}, line {first}"):
-        if len(head) == 1 and head[0].isalpha():
+    (number, line), *rest = list(_lines(text, "#")) or [(1, "")]
+    with located(f"{name}, line {number}"):
+        if len(head := line.split()) == 1 and head[0].isalpha():
             _only_chains(head[0])
         elif len(head) == 3:
             raise InvalidInput(
@@ -52,26 +53,25 @@ def read_tra(text: str, name: str, report: Report) -> Diagram:
         counts = [*map(_index, head)] if len(head) == 2 else None
         if counts and counts[1] != len(rest):
             raise InvalidInput(f"the header promises {counts[1]:,} transitions, but {len(rest):,} follow.")
-    transitions = []
-    for number, words in rest:
-        with located(f"{name}, line {number}"):
-            if len(words) != 3 and not (len(words) == 4 and words[3].isidentifier()):
-                raise InvalidInput(f"{brief(' '.join(words))} is no transition. Write one like '0 1 2/3'.")
-            source, target = (_index(word, *(counts or [])[:1]) for word in words[:2])
-            transitions.append(
-                (number, source, target, rational(words[2], "the probability"), tuple(words[3:]))
-            )
+    transitions, bound = [], counts[0] if counts else _MOST
+    with located(lambda: f"{name}, line {number}"):
+        for number, line in rest:
+            if len(words := line.split()) != 3 and not (len(words) == 4 and words[3].isidentifier()):
+                raise InvalidInput(f"{brief(line)} is no transition. Write one like '0 1 2/3'.")
+            move = _index(words[0], bound), _index(words[1], bound), "".join(words[3:])
+            transitions.append((number, move, rational(words[2], "the probability")))
     with located(name):
         found = numbered(
-            counts[0] if counts else max((max(t[1:3]) + 1 for t in transitions), default=0), text
+            bound if counts else max((max(move[:2]) + 1 for _, move, _ in transitions), default=0), text
         )
     seen = set()
-    for number, source, target, chance, action in transitions:
-        if (source, target, action) not in seen:  # one move may be listed once for each action
-            chance += found.moves[source].pop(target, 0)
-        seen.add((source, target, action))
-        found.lines.setdefault(source, number)
-        with located(f"{name}, line {number}"):
+    with located(lambda: f"{name}, line {number}"):
+        for number, move, chance in transitions:
+            source, target, _ = move
+            if move not in seen and target in found.moves[source]:  # it is listed once for each action
+                chance += found.moves[source].pop(target)
+            seen.add(move)
+            found.lines.setdefault(source, number)
             found.add(source, target, chance)
     if any(action for _, _, action in seen):
         report(f"{name}: the symbols are the numbers of the states. The action names are not used.")
@@ -146,8 +146,8 @@ def read_drn(text: str, name: str, report: Report) -> Diagram:
         found = numbered(count, text)
     labels: dict[int, list[str]] = {}
     state, actions = None, 0
-    for number, line in lines:
-        with located(f"{name}, line {number}"):
+    with located(lambda: f"{name}, line {number}"):
+        for number, line in lines:
             if opened := _STATE.fullmatch(line):
                 if (state := _index(opened[1], count)) in labels:
                     raise InvalidInput(f"state {state} is given twice. Give it once.")

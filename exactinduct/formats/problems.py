@@ -108,9 +108,8 @@ def read_problem(
 
 def _parse(text: str) -> dict[str, Any]:
     deepest = Limit("claim_nesting").value
-    if re.search(
-        rf"(?m)^[ \t\[]*+(?:[\w-]++[ \t]*+\.[ \t]*+){{{deepest}}}", text
-    ):  # tomllib is quadratic in these
+    dotted = rf"(?m)^[ \t\[]*+(?:[\w-]++[ \t]*+\.[ \t]*+){{{deepest}}}"  # tomllib is quadratic in these
+    if re.search(dotted, text):
         raise TooLarge(f"a key has over {deepest} parts. {Limit('claim_nesting').advice}")
     try:
         return tomllib.loads(text, parse_float=lambda typed: _Decimal(typed.replace("_", "")))

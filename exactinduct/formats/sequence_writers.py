@@ -71,7 +71,8 @@ def write_sequence(
         raise InvalidInput("There is no sequence to write. Give at least one.")
     if alphabet is None:
         own = [item.alphabet for item in named.values() if isinstance(item, Recorded)]
-        words = (s for item in named.values() if isinstance(item, str | list | tuple) for s in item)
+        listed = (sorted(set(item)) if isinstance(item, str) else item for item in named.values())
+        words = (s for item in listed if isinstance(item, list | tuple) for s in item)
         alphabet = own[0] if own else Alphabet.inferred(s for s in words if isinstance(s, str))
     records = [_record(str(name), item, Alphabet(alphabet)) for name, item in named.items()]
     data = sequence_bytes(records, format or SUFFIXES.get(sources.suffix_of(path)))

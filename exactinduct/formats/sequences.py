@@ -13,7 +13,7 @@ from exactinduct.errors import InvalidInput, brief, did_you_mean
 from exactinduct.exact.columns import Array
 from exactinduct.formats.sources import FILE_BYTES, Report, Source, blocks, choice, name_of, suffix_of, warn
 from exactinduct.formats.symbols import Piece, Speller, is_separator, pieces, plain_word
-from exactinduct.formats.tables import Table, cell_text
+from exactinduct.formats.tables import Table
 from exactinduct.predictors.alphabet import CHUNK, Alphabet, AlphabetLike, Symbols, abbreviated
 from exactinduct.predictors.history import Recorded
 
@@ -115,7 +115,8 @@ def read_sequences(
     if kind in ("csv", "words"):
         found: Iterable[Batch]
         if kind == "csv":
-            found = _column(Table("".join(text), name, heading=column, report=report), column, stated, report)
+            table = Table("".join(text), name, heading=column, report=report)
+            found = [_column(table, column, stated, report)]
         else:
             found = _words(text, symbols, name)
         if symbols is None:
@@ -180,9 +181,8 @@ def _guess(head: str, alphabet: Alphabet | None, name: str, report: Report) -> s
             'If each character is one, pass --read-as text (format="text").'
         )
         return "words"
-    if (
-        alphabet is None or longest <= 1 or (lengths <= {longest} and not commas)
-    ):  # equal blocks, and a shorter one
+    in_blocks = lengths <= {longest} and not commas  # equal ones, and a shorter last
+    if alphabet is None or longest <= 1 or in_blocks:
         return "text"
     if longest <= 3 and (commas or 1 in lengths):
         odd = next(word for word in whole if len(word) > 1)
@@ -267,34 +267,30 @@ def _words(text: Iterable[str], alphabet: Alphabet | None, name: str) -> Iterato
     return ((pattern.findall(piece.text), partial(place, piece)) for piece in pieces(whole_words()))
 
 
-def _column(table: Table, column: str | None, alphabet: Alphabet | None, report: Report) -> Iterator[Batch]:
-    """The cells of a column in batches."""
-    first, header = table.first, True
+def _column(table: Table, column: str | None, alphabet: Alphabet | None, report: Report) -> Batch:
+    """The cells that hold the symbols."""
+    if column is None and table.width == 1:
+        cells = table.column(0, header=False)
+        named = _has_heading(table, cells, alphabet, report)
+        return cells[named:], lambda at: f"line {table.line(at, header=named)}"
     if column is not None:
         place = table.place(column)
-    elif table.width > 1 and next(islice(table.rows(), 1, None), None) is None:  # symbols parted by commas
-        row = next(table.rows()).cells
-        yield row, lambda at: f"line {first.line}, cell {at + 1}"
-        return
+    elif next(islice(table.rows(), 1, None), None) is None:  # symbols parted by commas
+        return next(table.rows()).cells, lambda at: f"line {table.first.line}, cell {at + 1}"
     elif table.width == 2 and not table.header[0]:  # the row labels of pandas or R, and one column
         place = 1
-    elif table.width > 1:
+    else:
         raise InvalidInput(
             f"{table.name} has the columns {brief(table.header, 200)}. Choose one with --column NAME (column=), "
             'or if all the cells are symbols pass --read-as words (format="words").'
         )
-    else:
-        place, header = 0, _has_heading(table, alphabet, report)
-    cells = table.column(place, header=header)
-    while batch := list(islice(cells, CHUNK)):
-        yield [cell_text(cell) for _, cell in batch], partial(lambda batch, at: f"line {batch[at][0]}", batch)
+    return table.column(place), lambda at: f"line {table.line(at)}"
 
 
-def _has_heading(table: Table, alphabet: Alphabet | None, report: Report) -> bool:
+def _has_heading(table: Table, cells: list[str], alphabet: Alphabet | None, report: Report) -> bool:
     """Whether the first cell of a lone column is its name."""
-    cell = table.first.cells[0]
-    known: Iterable[str] = alphabet or (cell_text(row.cells[0]) for row in islice(table.rows(), 1, None))
-    word = plain_word(cell_text(cell)).casefold()
+    cell, word = cells[0], plain_word(cells[0]).casefold()
+    known: Iterable[str] = alphabet or set(islice(cells, 1, None))
     if alphabet and not alphabet.finite:
         known = [word] if word in alphabet else []
     if not any(plain_word(symbol).casefold() == word for symbol in known):

@@ -6,7 +6,7 @@ import os
 import sys
 import warnings
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any, TypeAlias
@@ -40,7 +40,7 @@ def suffix_of(source: Source) -> str:
     return os.path.splitext(name_of(source).lower().removesuffix(".gz"))[1][1:]
 
 
-def choice(format: str, known: Any) -> str:
+def choice(format: str, known: Collection[str]) -> str:
     """The name of a format, if it is one of those `known`."""
     if not isinstance(format, str) or format.lower() not in known:
         hint = did_you_mean(str(format), known)
@@ -49,12 +49,15 @@ def choice(format: str, known: Any) -> str:
 
 
 @contextmanager
-def located(place: str) -> Iterator[None]:
-    """Put the place, such as a file and a line, before the message of any error raised inside."""
+def located(place: str | Callable[[], str]) -> Iterator[None]:
+    """Put the place, such as a file and a line, before the message of any error raised inside.
+
+    Around a loop, give a function, which is asked only once there is an error.
+    """
     try:
         yield
     except (InvalidInput, TooLarge, Undecided) as error:
-        error.args = (f"{place}: {error}",)
+        error.args = (f"{place() if callable(place) else place}: {error}",)
         raise
 
 
@@ -101,8 +104,6 @@ def blocks(source: Source, limit: Limit, *, raw: bool = False) -> Iterator[str]:
                 stream = io.BufferedReader(_Metered(gzip.GzipFile(fileobj=stream), limit, name))
             text = io.TextIOWrapper(stream, "latin-1" if raw else "utf-8-sig", newline="" if raw else None)
             while block := text.read(BLOCK):
-                if not raw and "\0" in block:
-                    raise UnicodeError
                 yield block
     except UnicodeError:
         raise InvalidInput(
@@ -114,9 +115,9 @@ def blocks(source: Source, limit: Limit, *, raw: bool = False) -> Iterator[str]:
         raise InvalidInput(f"Cannot read {name}: {error.strerror or error}.") from None
 
 
-def read_text(source: Source, limit: Limit = MODEL_FILE_BYTES) -> str:
+def read_text(source: Source) -> str:
     """All the text of a source."""
-    return "".join(blocks(source, limit))
+    return "".join(blocks(source, MODEL_FILE_BYTES))
 
 
 def write(path: PathLike, data: bytes, *, overwrite: bool) -> None:

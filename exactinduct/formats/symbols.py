@@ -12,7 +12,8 @@ from exactinduct.exact.columns import Array
 from exactinduct.formats.sources import Report
 from exactinduct.predictors.alphabet import Alphabet
 
-_WHOLE = re.compile(r"([0-9]+)(?:[.,]0+)?(?:[eE]\+0+)?")  # 1.0, as pandas and NumPy save a column of floats
+# 1.0, as pandas and NumPy save a column of floats; but 1,000 may be a thousand.
+_WHOLE = re.compile(r"(?![1-9][0-9]{0,2},000$)([0-9]+)(?:[.,]0+)?(?:[eE]\+0+)?")
 _ADVICE = "Correct it, give an alphabet that has it, or pass --skip-unknown (skip_unknown=True)."
 
 
@@ -82,7 +83,7 @@ class Speller:
             return None
         return self._word(chr(code))
 
-    def refusal(self, symbol: str, place: str) -> InvalidInput:
+    def _refusal(self, symbol: str, place: str) -> InvalidInput:
         """The error for a symbol outside the alphabet."""
         what = (
             f"{brief(symbol)} is not in the alphabet {brief(self.alphabet)}" if symbol else "a cell is empty"
@@ -95,7 +96,7 @@ class Speller:
         if unknown in spelled:
             if not self._skip:
                 symbol = next(iter(self._skipped))
-                raise self.refusal(symbol, piece.part(piece.text.index(symbol)).place)
+                raise self._refusal(symbol, piece.part(piece.text.index(symbol)).place)
             self.skipped += spelled.count(unknown)
             spelled = spelled.replace(unknown, "")
         if len(self.alphabet) <= 256:
@@ -108,7 +109,7 @@ class Speller:
         if (unknown := found == self._unknown).any():
             if not self._skip:
                 at = int(unknown.argmax())
-                raise self.refusal(words[at], where(at))
+                raise self._refusal(words[at], where(at))
             self.skipped += int(unknown.sum())
         return np.asarray(found[~unknown], self.alphabet.dtype)
 

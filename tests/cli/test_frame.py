@@ -47,7 +47,7 @@ def test_no_failure_passes_for_a_verdict(cli, monkeypatch, error, status):
 def test_a_small_verify_loads_nothing_slow():
     script = (
         "import sys; from exactinduct.cli import run; run(['verify', 'Ent(KT()) <= n + 1', '--up-to', '9'])\n"
-        "print({'rich', 'sympy', 'numba', 'mpmath', 'hypothesis', 'pydot', 'multiprocessing'} & set(sys.modules))"
+        "print({'rich', 'sympy', 'numba', 'mpmath', 'hypothesis', 'multiprocessing'} & set(sys.modules))"
     )
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, cwd=ROOT)
     assert ran.stdout.startswith("holds") and ran.stdout.endswith("set()\n") and "\x1b" not in ran.stdout

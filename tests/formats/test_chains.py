@@ -1,7 +1,8 @@
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction as F
 from io import BytesIO, StringIO
-from itertools import product
+from itertools import pairwise, product
 
 import pytest
 from hypothesis import given, settings
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 
 import exactinduct as ei
 from exactinduct.formats.chains import chain_text
+from exactinduct.formats.dot import statements
 
 DRN = """// Exported by storm
 @type: DTMC
@@ -94,6 +96,40 @@ def test_dot():
     assert read(DOT.replace('-> q0 [label=""', '-> q1 [label=""'), "dot").predict() == {"a": 1, "b": 0}
 
 
+def test_dot_as_graphviz_rewrites_it():
+    text = """strict DiGraph "a b" { graph [alphabet="b a", label=<x<br/>//>]; subgraph s { alphabet=c }
+        a:n -> a:e:s [color=red; label="0.2" + "5"][x=y] a -> b [label="0.7\\\n5"] b -> a [label=1] }"""
+    assert read(text, "dot") == ei.Markov({"a": ["3/4", "1/4"], "b": [0, 1]}, "ba", past="a")
+
+
+IDS = st.sampled_from(["a", "é_1", "0.5", '"node"', '"a -> b; //"', r'"\"}"', "<<b>x</b>>", '"#"', '""'])
+STATEMENTS = st.tuples(
+    st.lists(IDS, min_size=1, max_size=3), st.dictionaries(st.sampled_from(["label", "x"]), IDS)
+)
+
+
+@settings(max_examples=settings().max_examples // 4)
+@given(st.lists(STATEMENTS, max_size=3), st.sampled_from([" ", "\n", ' /* " */ ', " // }\n", "\n# a\n"]))
+def test_dot_statements_are_those_that_pydot_finds(listed, gap):
+    pydot = pytest.importorskip("pydot")
+    lines = (
+        f"{gap}->{gap}".join(nodes) + f"{gap}[{', '.join(f'{k}{gap}={v}' for k, v in pairs.items())}]"
+        for nodes, pairs in listed
+    )
+    text = f"digraph{gap}{{{gap}{f';{gap}'.join(lines)}}}"
+    with warnings.catch_warnings(action="ignore"):
+        [graph] = pydot.graph_from_dot_data(text)
+    theirs = [((node.get_name(),), node.get_attributes()) for node in graph.get_nodes()]
+    theirs += [((e.get_source(), e.get_destination()), e.get_attributes()) for e in graph.get_edges()]
+    ours = [
+        (ends, pairs)
+        for nodes, pairs in statements(text, "")
+        if nodes != ["graph"]
+        for ends in list(pairwise(nodes)) or [tuple(nodes)]
+    ]
+    assert sorted(map(repr, ours)) == sorted(map(repr, theirs))
+
+
 def test_nodes_that_share_a_symbol():
     moves = {"p": {"q": F(1, 3), "r": F(2, 3)}, "q": {"p": F(1, 2), "q": F(1, 2)}, "r": {"p": 1}}
     symbols = {"p": "a", "q": "b", "r": "b"}
@@ -153,11 +189,16 @@ def test_a_transposed_matrix_is_never_rescaled(text, normalize):
         (DRN + "\taction 1\n", "drn", "second action"),
         (DRN[: DRN.index("state 1")], "drn", "state '1' is empty"),
         (DOT.replace("[label=0.25]", ""), "dot", "'q0' -> 'q0': it has no probability"),
-        (DOT.replace("0.25", "0.25x"), "dot", "'x' has no value"),
+        (DOT.replace("0.25", "0.25x"), "dot", "'0.25x' is not a number"),
+        (DOT.replace("=0.25", ""), "dot", "line 3: cannot read"),
+        (DOT[:-1], "dot", "ends before its closing brace"),
+        ("graph { a -- a [label=1] }", "dot", "one digraph"),
+        ("digraph { edge [label=1]; a -> a }", "dot", "set for every edge"),
+        ("digraph { {a b} -> a [label=1] }", "dot", "group of nodes"),
         (DOT + " more", "dot", "line 5: cannot read"),
         (DOT + DOT, "dot", "one digraph"),
         ("digraph { a -> {a b} [label=0.5] }", "dot", "group of nodes"),
-        ("digraph " + "{" * 40 + "}" * 40, "dot", "nested"),
+        ("digraph " + "{" * 40 + "}" * 40, "dot", "no states"),
         ("1", "prizm", "Did you mean prism"),
     ],
 )

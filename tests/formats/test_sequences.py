@@ -137,6 +137,8 @@ def test_an_unknown_symbol_is_found_at_its_line_and_column(lines, block, format)
         ("a,b\n0,1\n", "01", {"name": "a.csv"}, "Choose one with --column"),
         ("day,weather\n1,sun\n", None, {"column": "wether"}, "Did you mean weather"),
         ("x\n1,0\n0,0\n", "01", {"column": "x"}, "if those commas are decimal"),
+        ('x\n0\n"1,000"\n', "01", {"column": "x"}, "line 3: '1,000' is not in the alphabet"),
+        ("bit\n0\n\n2\n", "01", {"name": "a.csv", "notes": []}, "line 4: '2' is not in the alphabet"),
         ("x,x\n0,1\n", "01", {"column": "x"}, "2 columns called 'x'"),
         ("day,x\n1,0\n2,\n", "01", {"column": "x"}, "line 3: a cell is empty"),
         ("day,x\n1,0\n2,5,1\n3,1\n4,1\n", "01", {"column": "x"}, "line 3: .* has 3 cell"),
@@ -217,6 +219,13 @@ def test_writing_refuses_what_would_be_lost(tmp_path):
         with pytest.raises(ei.InvalidInput, match=message):
             ei.write_sequence(sequence, tmp_path / name)
     assert [*tmp_path.iterdir()] == [path]
+
+
+def test_an_overwritten_file_stays_private(tmp_path):
+    (path := tmp_path / ("a" * 250)).touch(0o600)
+    before = path.stat().st_mode
+    ei.write_sequence("01", path, overwrite=True)
+    assert (path.read_text(), path.stat().st_mode) == ("01\n", before)
 
 
 def test_a_long_record_is_held_once(tmp_path):

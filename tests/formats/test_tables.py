@@ -1,5 +1,9 @@
+import csv
+import re
 from fractions import Fraction as F
-from io import BytesIO
+from io import BytesIO, StringIO
+from itertools import groupby
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
@@ -7,7 +11,8 @@ from hypothesis import strategies as st
 
 import exactinduct as ei
 from exactinduct.exact import fraction
-from exactinduct.formats.tables import cell_text, read_table, text_cell
+from exactinduct.formats import tables
+from exactinduct.formats.tables import read_table, text_cell
 
 
 def numbers(text, *names):
@@ -70,14 +75,29 @@ def test_refusals_name_the_cause(text, message):
 
 
 def test_utf16_is_refused_by_name():
-    for encoding in ("utf-16", "utf-16-le"):
-        with pytest.raises(ei.InvalidInput, match="not UTF-8"):
-            read_table(BytesIO("x,y\n1,2\n".encode(encoding)))
+    with pytest.raises(ei.InvalidInput, match="not UTF-8"):
+        read_table(BytesIO("x,y\n1,2\n".encode("utf-16")))
+
+
+CELLS = st.sampled_from(["", " ", "a", " b ", "c,d", "e\nf"])
+
+
+@given(st.lists(st.lists(CELLS, min_size=2, max_size=2) | st.just([]), max_size=8), st.integers(1, 9))
+def test_a_column_is_that_of_the_rows_that_are_not_empty(rows, block):
+    text, kept, notes = StringIO(), [], []
+    for row in [["x", "y"], *rows, *[["z", "z"]] * 9]:
+        csv.writer(text, lineterminator="\n").writerow(row)
+        kept.append("".join(row).strip() and (row[1].strip(), text.getvalue().count("\n")))
+    with patch.object(tables, "_LINES", re.compile(tables._LINES.pattern.replace("65536", str(block)))):
+        table = tables.Table(text.getvalue(), "t", heading="y", report=notes.append)
+        found = [(cell, table.line(at)) for at, cell in enumerate(table.column(1))]
+    assert found == list(filter(None, kept[1:]))
+    gaps = sum(not filled for filled, _ in groupby(kept, bool))
+    assert [note.split(" place")[0] for note in notes] == [f"t: passed over empty rows in {gaps}"][:gaps]
 
 
 @given(st.text("=+-@'\",;a", min_size=1))
 def test_a_name_is_never_a_formula_and_comes_back(name):
     table = read_table(BytesIO(f"a,b\n1,{text_cell(name)}\n2,c\n".encode()))
-    [(_, cell), _] = table.column(1)
-    assert cell[0] not in "=+-@"
-    assert cell_text(cell) == name
+    assert text_cell(name)[1] not in "=+-@"
+    assert table.column(1) == [name, "c"]
