@@ -1,7 +1,7 @@
 """How much is too much: named ceilings on size, and the time limit of a run."""
 
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from types import MappingProxyType
 from exactinduct.errors import InvalidInput, TooLarge, brief, did_you_mean
 
 _overrides: ContextVar[Mapping[str, int]] = ContextVar("limits", default=MappingProxyType({}))
-_deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
+_deadlines: ContextVar[tuple[tuple[Callable[[], float], float], ...]] = ContextVar("deadlines", default=())
 
 DEFAULTS: Mapping[str, int] = MappingProxyType(
     {
@@ -82,20 +82,20 @@ class OutOfTime(TooLarge):
 
 
 @contextmanager
-def time_limit(seconds: float | None) -> Iterator[None]:
-    """Make `check_time` raise once `seconds` have passed. An enclosing limit stays in force."""
+def time_limit(seconds: float | None, clock: Callable[[], float] = time.monotonic) -> Iterator[None]:
+    """Make `check_time` raise once `seconds` have passed on a clock. An enclosing limit stays in force."""
     if seconds is not None and not (isinstance(seconds, int | float | Real) and seconds >= 0):
         raise InvalidInput(f"seconds={brief(seconds)} is no time. Give a number that is not negative.")
-    ends = [_deadline.get(), None if seconds is None else time.monotonic() + float(min(seconds, 10**9))]
-    token = _deadline.set(min((end for end in ends if end is not None), default=None))
+    own = [] if seconds is None else [(clock, clock() + float(min(seconds, 10**9)))]
+    token = _deadlines.set((*_deadlines.get(), *own))
     try:
         yield
     finally:
-        _deadline.reset(token)
+        _deadlines.reset(token)
 
 
 def check_time() -> None:
-    """Raise `OutOfTime` if the enclosing `time_limit` has passed. Long loops call this."""
-    deadline = _deadline.get()
-    if deadline is not None and time.monotonic() > deadline:
-        raise OutOfTime("The time limit was met. Raise it with `seconds=`, or `--seconds`.")
+    """Raise `OutOfTime` if an enclosing `time_limit` has passed. Long loops call this."""
+    for clock, end in _deadlines.get():
+        if clock() > end:
+            raise OutOfTime("The time limit was met. Raise it with `seconds=`, or `--seconds`.")
