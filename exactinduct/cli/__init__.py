@@ -24,11 +24,11 @@ The file is found by its name and imported only when it is used, or for `--help`
         return output.Status.DONE
 
 - A parameter whose type is a dataclass, such as `options.Names`, `Reading` or `Workers`, stands for all of
-  its fields as options. Every subcommand has `--limit` besides.
+  its fields as options, and a field may be such a group again. Every subcommand has `--limit` besides.
 - Return a `Status`, or None for 0. Raise any `ei.Error`: it prints with no traceback and sets the status.
 - Take an exact number as `str`, never as `float`. Print through `output`, which keeps users' text inert.
 - The docstring is the help, and must have an `Example:`. Import slow libraries inside the function.
-- `problems.decide` runs a verb such as `prove` on a claim or a problem file: see `commands/verify.py`.
+- `asking` and `answering` run a verb on a claim or a problem file: see `commands/verify.py`.
 - In tests, the `cli` fixture of `tests/conftest.py` runs a command line in the same process.
 """
 

@@ -7,7 +7,8 @@ import os
 import pkgutil
 import re
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from importlib import import_module
 from typing import Annotated, Any, get_type_hints
 
@@ -18,6 +19,7 @@ from exactinduct import limits
 from exactinduct.cli import commands, options, output
 from exactinduct.cli.output import Status
 from exactinduct.errors import Error, InvalidInput, TooLarge
+from exactinduct.limits import OutOfTime
 
 _HELP = """Exact reasoning about sequence prediction: decide a bound, or get its smallest counterexample.
 
@@ -106,6 +108,7 @@ def _help(text: str) -> str:
     )
 
 
+@cache
 def _parameters(function: Callable[..., Any]) -> list[inspect.Parameter]:
     hints = get_type_hints(function, include_extras=True)
     return [
@@ -114,30 +117,38 @@ def _parameters(function: Callable[..., Any]) -> list[inspect.Parameter]:
     ]
 
 
+def _is_group(parameter: inspect.Parameter) -> bool:
+    return isinstance(parameter.annotation, type) and dataclasses.is_dataclass(parameter.annotation)
+
+
+def _spread(function: Callable[..., Any]) -> Iterator[inspect.Parameter]:
+    """The parameters of a function, with the options of each group in its place."""
+    for parameter in _parameters(function):
+        yield from _spread(parameter.annotation) if _is_group(parameter) else [parameter]
+
+
+def _called(function: Callable[..., Any], given: dict[str, Any]) -> Any:
+    """Call a function with the values of its spread parameters."""
+    arguments = {
+        p.name: _called(p.annotation, given) if _is_group(p) else given[p.name] for p in _parameters(function)
+    }
+    return function(**arguments)
+
+
 def _framed(command: Callable[..., int | None]) -> Callable[..., None]:
     """A subcommand as Typer should see it: with each group of options spread out, and with `--limit`."""
-    groups, spread = {}, []
-    for parameter in _parameters(command):
-        if isinstance(group := parameter.annotation, type) and dataclasses.is_dataclass(group):
-            groups[parameter.name] = group
-            spread += _parameters(group)
-        else:
-            spread.append(parameter)
-    spread.append(
-        inspect.Parameter("limit", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=options.Limits)
-    )
 
-    def work(given: dict[str, Any]) -> int | None:
-        with limits.raised(**options.limit_values(given.pop("limit"))):
-            built = {
-                name: group(**{field.name: given.pop(field.name) for field in dataclasses.fields(group)})
-                for name, group in groups.items()
-            }
-            return command(**given, **built)
+    def work(given: dict[str, Any]) -> Any:
+        with limits.raised(**options.limit_values(given["limit"])):
+            return _called(command, given)
 
     def framed(**given: Any) -> None:
         raise typer.Exit(_status_of(lambda: work(given)))
 
+    limit = inspect.Parameter(
+        "limit", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=options.Limits
+    )
+    spread = [*_spread(command), limit]
     framed.__signature__ = inspect.Signature(spread)  # type: ignore[attr-defined]
     framed.__annotations__ = {parameter.name: parameter.annotation for parameter in spread}
     return framed
@@ -150,13 +161,9 @@ def _status_of(work: Callable[[], int | None]) -> int:
         sys.stdout.flush()
         return int(status or Status.DONE)
     except Error as error:
-        if isinstance(error, InvalidInput | TooLarge | ImportError) and not isinstance(
-            error, limits.OutOfTime
-        ):
-            output.note(f"Error: {error}")
-            return Status.BAD_INPUT
-        output.note(f"Undecided: {error}")
-        return Status.UNDECIDED
+        bad = isinstance(error, InvalidInput | TooLarge | ImportError) and not isinstance(error, OutOfTime)
+        output.note(f"{'Error' if bad else 'Undecided'}: {error}")
+        return Status.BAD_INPUT if bad else Status.UNDECIDED
     except MemoryError:
         output.note("Undecided: the memory ran out. Ask for a smaller case.")
         return Status.UNDECIDED

@@ -10,6 +10,7 @@ import typer
 from exactinduct.cli import options, output
 from exactinduct.errors import InvalidInput, brief, did_you_mean
 from exactinduct.exact import Real
+from exactinduct.formats.sources import located
 
 if TYPE_CHECKING:
     from exactinduct.solomonoff import Machine
@@ -44,10 +45,8 @@ def machine(text: str, names: options.Names, skew: str | None = None, source: st
 
 def _from_file(path: str, name: str | None, names: options.Names) -> Any:
     from exactinduct.claims import constant
-    from exactinduct.formats.problems import read_problem
-    from exactinduct.formats.sources import located
 
-    defined = read_problem(path, names.values, normalize=names.normalize, report=output.note).names
+    defined = names.problem(path).names
     with located(path):
         if name is None:
             found = [

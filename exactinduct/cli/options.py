@@ -2,6 +2,8 @@
 
 import os
 import re
+from collections import Counter
+from collections.abc import Iterable
 from contextlib import nullcontext
 from dataclasses import dataclass
 from fractions import Fraction
@@ -15,11 +17,14 @@ from exactinduct import formats
 from exactinduct.cli import output
 from exactinduct.errors import InvalidInput, brief
 from exactinduct.exact import integer
+from exactinduct.files import check_writable
 from exactinduct.formats.models import names_a_file
-from exactinduct.formats.sources import located
+from exactinduct.formats.sources import PathLike, located
 from exactinduct.predictors import Alphabet, Predictor
 
 if TYPE_CHECKING:
+    from exactinduct.claims import Reader
+    from exactinduct.formats.problems import Problem
     from exactinduct.formats.sequences import Record
 
 
@@ -46,7 +51,7 @@ Force = Annotated[bool, option("Overwrite an output file that exists.", None, "-
 Plot = Annotated[Path | None, option("Draw a picture in this .png, .pdf or .svg file.", "FILE")]
 Digits = Annotated[int, option("Significant digits to show.", "K", min=1)]
 Seconds = Annotated[float | None, option("Stop after this long, undecided.", "S", min=0)]
-Memory = Annotated[str | None, option("Stop, undecided, before using more than this: 500MB, 8GB.", "SIZE")]
+Output = Annotated[Path | None, option("The file to write.", "FILE", "--output", "-o")]
 Limits = Annotated[list[str] | None, option("Change a limit, such as states=2000000.", "NAME=VALUE")]
 Symbols = Annotated[str | None, option("The symbols in order: ACGT, or sun,rain.", "SYMBOLS")]
 Model = Annotated[str, typer.Argument(help="A predictor in the claim language, or a chain file.")]
@@ -55,12 +60,19 @@ Source = Annotated[
 ]
 
 
-def check_plot(path: Path | None, *, force: bool) -> None:
-    """Refuse, before the run, a `--plot` that could not be drawn or written."""
-    if path is not None:
+def check_outputs(
+    *paths: PathLike | None, plot: Path | None = None, checkpoints: Iterable[Path | None] = (), force: bool
+) -> None:
+    """Refuse, before the run, files that could not be written or would be written over. None is no file."""
+    for path in filter(None, paths):
+        check_writable(path, overwrite=force)
+    if plot is not None:
         from exactinduct import plots
 
-        plots.check_writable(path, overwrite=force)
+        plots.check_writable(plot, overwrite=force)
+    named = Counter(map(os.path.realpath, filter(None, (*paths, plot, *checkpoints))))
+    if twice := [path for path, count in named.items() if count > 1]:
+        raise InvalidInput(f"Two outputs would go to {twice[0]}. Give each its own file.")
 
 
 def assignment(text: str) -> tuple[str, str] | None:
@@ -122,12 +134,16 @@ class Names:
             return text
         return formats.read_chain(text, normalize=self.normalize, alphabet=self.alphabet, report=output.note)
 
-    def constant(self, text: str) -> Any:
-        """The predictor, number or list that an argument means."""
-        from exactinduct.claims import constant
+    def problem(self, path: str) -> "Problem":
+        """A problem file, with these names in place of its own."""
+        return formats.read_problem(path, self.values, normalize=self.normalize, report=output.note)
 
-        meant = self._definition(text.strip())
-        return constant(meant, self.values) if isinstance(meant, str) else meant
+    def constant(self, text: str, reader: "Reader | None" = None) -> Any:
+        """The predictor, number or list that an argument means."""
+        from exactinduct.claims import Reader
+
+        meant, reader = self._definition(text.strip()), reader or Reader(self.values)
+        return reader.data(reader.read(meant)) if isinstance(meant, str) else meant
 
     def model(self, text: str) -> Predictor:
         """The predictor that an argument means."""
@@ -180,15 +196,10 @@ class Reading:
 
 @dataclass(frozen=True)
 class Workers:
-    """Where a long run goes, and where it keeps its results so far."""
+    """Where a long run goes, and where it keeps its results so far: the keywords of `ordered_map`."""
 
     jobs: Annotated[int | None, option("Use this many processes.", "N", min=1)] = None
     scheduler: Annotated[str | None, option("Run on the Dask cluster at this address.", "ADDRESS")] = None
     checkpoint: Annotated[
         Path | None, option("Keep the results so far here, and resume from it.", "FILE")
     ] = None
-
-    @property
-    def arguments(self) -> dict[str, Any]:
-        """The keywords of `parallel.ordered_map`, and of the calls built on it."""
-        return {"jobs": self.jobs, "scheduler": self.scheduler, "checkpoint": self.checkpoint}

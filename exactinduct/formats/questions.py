@@ -30,17 +30,18 @@ class Question:
     expect: str | None = None  # a verdict's status, or an expression for the value
     place: str | None = None  # where it stands in its file
 
-    def parsed(self) -> claims.Claim:
+    def parsed(self, reader: type[claims.Reader] = claims.Reader) -> claims.Claim:
         """Its text, read and checked."""
-        return claims.parse(self.text, self.names, self.arguments.get("alphabet"))
+        return claims.parse(self.text, alphabet=self.arguments.get("alphabet"), reader=reader(self.names))
+
+    def given(self, **arguments: Any) -> "Question":
+        """The question with these keywords, in place of any of its own."""
+        return replace(self, arguments={**self.arguments, **arguments})
 
     def answer(self, verb: Callable[..., Any] | None = None, **options: Any) -> Any:
         """What `verify`, `evaluate`, `worst` or `table` returns for it, or another `verb` such as `prove`."""
         call = verb or getattr(verification, VERBS[self.kind])
-        asked, known = (
-            replace(self, arguments={**self.arguments, **options}),
-            inspect.signature(call).parameters,
-        )
+        asked, known = self.given(**options), inspect.signature(call).parameters
         if not any(parameter.kind == parameter.VAR_KEYWORD for parameter in known.values()):
             asked = asked.limited_to(known)
         return call(self.text, self.names, **asked.arguments)

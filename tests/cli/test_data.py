@@ -63,7 +63,7 @@ def test_raw_bytes(cli):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["score", "AC", "--alphabet", "ACGT", "--model", "KT()"], "KT('ACGT')"),
+        (["score", "AC", "--alphabet", "ACGT", "--model", "KT('01')"], "alphabet='ACGT'"),
         (["score", "0", "--model", "1/2"], "no predictor"),
         (["score", "0", "--model", "KT()", "--model", "KT()"], "Two models"),
         (["score", "0", *COINS, "--weights", "1/2,1/3"], "short by 1/6"),
@@ -94,3 +94,19 @@ def test_convert_a_sequence_through_every_format(cli):
     assert Path("a.bin").read_text() == "011"
     assert cli("convert", "a.bin", "a.txt").status == 2 and Path("a.txt").read_text() == "0 1 1\n"
     assert cli("convert", "a.bin", "a.txt", "--force").status == 0 and Path("a.txt").read_text() == "011\n"
+
+
+@pytest.mark.parametrize(
+    ("model", "meant"),
+    [
+        ("KT()", ei.KT("TGCA")),
+        ("f", ei.CTW(2, "TGCA")),
+        (
+            "MDL([f, IID([1/2, 1/4, 1/8, 1/8])])",
+            ei.MDL([ei.CTW(2, "TGCA"), ei.IID(["1/2", "1/4", "1/8", "1/8"], "TGCA")]),
+        ),
+    ],
+)
+def test_the_alphabet_reaches_each_model_that_names_no_symbols(cli, model, meant):
+    ran = cli("score", "ACGGTA", "--alphabet", "TGCA", "--model", model, "--let", "f=CTW(2)", "--json")
+    assert ran.objects[0]["entropy"] == meant.entropy("ACGGTA").digits(20)

@@ -52,6 +52,8 @@ def test_one_sequence_typed_in_a_file_or_piped(cli):
         (["verify", "n > 0", "--on", "data.txt"], "no file data.txt"),
         (["verify", "n > 0", "--on", "data"], "no file 'data'"),
         (["verify", "n > 0", "--up-to", 3, "--record", "a"], "--record"),
+        (["prove", "n > 0", "--record", "a"], "--record"),
+        (["search", "n > 0", "--up-to", 3, "--emit", "a.py", "--certificate", "a.py"], "its own file"),
         (["verify", "missing.toml"], "no file missing.toml"),
         (["verify", "2**2**2**2**2**2 > n", "--up-to", 3], "limit"),
         (["verify", V1, "--let", "thrid=1"], "Did you mean third"),
@@ -111,6 +113,11 @@ def test_workers_and_checkpoints_change_no_answer(cli):
     assert cli("verify", path, "--json", "--checkpoint", "saved") == plain
     for change in (["--let", "k=4"], ["--on", "0"]):
         assert "another problem" in cli("verify", path, "--checkpoint", "saved", *change).err
+
+
+def test_a_sequence_of_numbers_has_a_checkpoint(cli):
+    arguments = ["verify", "P(Geometric(1/2)) > 0", "--checkpoint", "saved", "--on"]
+    assert [cli(*arguments, on).status for on in ("3,0", "3,0", "3,1")] == [0, 0, 2]
 
 
 def test_certificates_are_saved_and_never_overwritten(cli):

@@ -70,6 +70,8 @@ def test_the_audit_subcommand(cli):
     halves = ["--gives", "probability", "--", *program("0.5 ** len(s)")]
     assert cli("audit", "Uniform()", "--up-to", 4, *halves).status == 0
     assert cli("audit", "Uniform()", "--up-to", 40, "--examples", 5, *halves).status == 3
+    assert cli("audit", "Uniform()", "--up-to", 40, "--examples", 5, "--allow-undecided", *halves).status == 0
+    assert cli("audit", "KT()", "--allow-undecided", *halves).status == 1
     ran = cli("audit", "Uniform()", "--json", "--examples", 10, *halves)
     assert (ran.status, ran.objects[0]["fault"], ran.objects[0]["witness"]) == (1, "underflow", "0" * 1075)
 

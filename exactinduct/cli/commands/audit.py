@@ -30,13 +30,17 @@ def command(
     seconds: options.Seconds = None,
     seed: Seed = 0,
     timeout: Annotated[float, option("Seconds to wait for one answer.", "S")] = 10,
+    allow_undecided: Annotated[
+        bool, option("Exit with 0, and not 3, if no fault is found.", None, "--allow-undecided")
+    ] = False,
     names: options.Names,
     as_json: options.Json = False,
 ) -> output.Status:
     """Check a program's floats against an exact model.
 
     The program reads one sequence a line, and answers each with one line of numbers. The status is 1 if it is
-    wrong, 0 if it was right on every sequence, and 3 if it was right on all that were tried.
+    wrong, 0 if it was right on every sequence, and 3 if it was right on all that were tried. For CI, pass
+    --allow-undecided.
 
     Example:
       exactinduct audit "CTW(1)" --gives entropy --unit bits -- ./my_ctw --depth 1
@@ -63,4 +67,8 @@ def command(
         output.json_line(found.as_dict())
     else:
         output.say(found)
-    return output.Status.of(found.status)
+    return (
+        output.Status.DONE
+        if allow_undecided and found.status == "undecided"
+        else output.Status.of(found.status)
+    )

@@ -13,7 +13,6 @@ from exactinduct.limits import Limit
 
 SUFFIX = ".eiz"
 Input = Annotated[str, typer.Argument(help="The file to read, or - for standard input.")]
-Output = Annotated[Path | None, options.option("The file to write.", "FILE", "--output", "-o")]
 
 
 def read(file: str, limit: Limit) -> bytes:
@@ -41,7 +40,7 @@ def destination(file: str, asked: Path | None, usual: str | None, force: bool) -
 def command(
     file: Input,
     *,
-    to: Output = None,
+    to: options.Output = None,
     model: Annotated[
         str | None, options.option("The predictor. By default one is fitted to the file.", "EXPR")
     ] = None,

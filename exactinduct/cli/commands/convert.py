@@ -9,7 +9,6 @@ import typer
 from exactinduct.cli import options, output
 from exactinduct.cli.options import option
 from exactinduct.errors import InvalidInput
-from exactinduct.files import check_writable
 from exactinduct.formats import chains, models, sequences, sources
 from exactinduct.formats.sequence_writers import sequence_bytes
 
@@ -44,11 +43,7 @@ def command(
         sources.choice(format, (*sequences.FORMATS, *chains.FORMATS))
     if target is None and (plot is None or to is not None):
         raise InvalidInput("There is no TARGET. Give the file to write, or - for standard output.")
-    if target is not None and target != "-":
-        check_writable(target, overwrite=force)
-        if plot is not None and os.path.realpath(target) == os.path.realpath(plot):
-            raise InvalidInput(f"{plot} is both the target and the plot. Give each its own file.")
-    options.check_plot(plot, force=force)
+    options.check_outputs(None if target == "-" else target, plot=plot, force=force)
     expression = source in names.values or ("(" in source and not os.path.exists(source))
     told = {sources.suffix_of(source), sources.suffix_of(target or "")}.intersection(_CHAINS_ONLY)
     named = {str(to).lower(), str(reading.read_as).lower()}.intersection(chains.FORMATS)

@@ -32,7 +32,7 @@ def command(
 
     wanted = list(map(check_output, strings or ()))  # a slip is reported before the long run
     with output.progress("parts") as progress:
-        found = ctm(states, steps=steps, progress=progress, **workers.arguments)
+        found = ctm(states, steps=steps, progress=progress, **vars(workers))
     shown = wanted or islice(found.counts, None if every else top)
     rows = ((x, found.counts[x], found.complexity(x).digits(digits)) for x in shown)
     if as_json:

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from exactinduct.cli import options, output
-from exactinduct.cli.commands.compress import SUFFIX, Input, Output, destination, read
+from exactinduct.cli.commands.compress import SUFFIX, Input, destination, read
 from exactinduct.errors import InvalidInput
 from exactinduct.files import write_atomically
 from exactinduct.limits import Limit
@@ -12,7 +12,7 @@ from exactinduct.limits import Limit
 def command(
     file: Input,
     *,
-    to: Output = None,
+    to: options.Output = None,
     model: Annotated[str | None, options.option("The predictor, if the file names none.", "EXPR")] = None,
     names: options.Names,
     force: options.Force = False,

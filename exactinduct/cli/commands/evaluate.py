@@ -3,13 +3,13 @@
 from fractions import Fraction
 from functools import partial
 
-from exactinduct.cli import options, output, problems
+from exactinduct.cli import answering, asking, options, output
 from exactinduct.exact import Real
 from exactinduct.formats.questions import Question
 from exactinduct.verification.verdict import decimal
 
 
-def _show(digits: int, question: Question, value: Fraction | Real | bool) -> problems.Shown:
+def _show(digits: int, question: Question, value: Fraction | Real | bool) -> answering.Shown:
     unit = question.parsed().unit
     about = {"expression": question.text, "unit": unit}
     if isinstance(value, bool):
@@ -23,19 +23,12 @@ def _show(digits: int, question: Question, value: Fraction | Real | bool) -> pro
 
 
 def command(
-    expression: problems.ExpressionOrFile,
+    expression: asking.ExpressionOrFile,
     *,
-    on: problems.On = None,
-    length: problems.Length = None,
-    names: options.Names,
-    alphabet: options.Symbols = None,
+    length: asking.Length = None,
+    sequence: asking.OneSequence,
     digits: options.Digits = 20,
-    only: problems.Only = None,
-    seconds: options.Seconds = None,
-    memory: options.Memory = None,
-    as_json: options.Json = False,
-    reading: options.Reading,
-    workers: options.Workers,
+    ask: asking.Asking,
 ) -> output.Status:
     """Give the exact value of an expression, on one sequence or at a length.
 
@@ -43,9 +36,8 @@ def command(
       exactinduct evaluate "regret(KT(), MaxLikelihood())" --on 0010
       exactinduct evaluate "Pr(count('1') > 60, under=Bernoulli(1/2))" --length 100
     """
-    scope = {"length": length, "alphabet": alphabet, "seconds": seconds, "memory": memory}
-    asked = problems.questions("evaluate", expression, names, only, on=on, reading=reading, **scope)
+    asked = ask.questions("evaluate", expression, sequence, length=length)
     for question in asked:
         if not question.arguments.keys() & {"on", "length"} and question.parsed().term.uses:
-            problems.need_scope([question], "on", "length")
-    return problems.run(asked, partial(_show, digits), as_json=as_json, workers=workers)
+            asking.need_scope([question], "on", "length")
+    return answering.run(asked, partial(_show, digits), ask)

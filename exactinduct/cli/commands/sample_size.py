@@ -26,7 +26,7 @@ def command(
     """
     from exactinduct.learning import sample_size
 
-    options.check_plot(plot, force=force)
+    options.check_outputs(plot=plot, force=force)
     lead, chance = names.constant(margin), names.constant(epsilon)
     found = sample_size(names.model(f), names.model(g), lead, chance, seconds=seconds)
     if as_json:

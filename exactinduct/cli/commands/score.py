@@ -1,8 +1,11 @@
 """`exactinduct score`."""
 
+import inspect
 import re
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any
 
+from exactinduct.claims import Reader
 from exactinduct.cli import options, output
 from exactinduct.cli.options import option
 from exactinduct.errors import InvalidInput, brief
@@ -12,12 +15,31 @@ from exactinduct.predictors import Alphabet, Consensus, Predictor, Score, score
 from exactinduct.verification.verdict import decimal
 
 
-def _experts(models: list[str], names: options.Names) -> dict[Any, Any]:
+class _Over(Reader):
+    """Gives an alphabet to each model that names no symbols itself, as `KT()` names none."""
+
+    def __init__(self, alphabet: Alphabet, names: Mapping[str, Any]) -> None:
+        super().__init__(names)
+        self._symbols = list(alphabet)
+
+    def construct(
+        self, constructor: Callable[..., Any], arguments: list[Any], options: dict[str, Any]
+    ) -> Any:
+        signature = inspect.signature(constructor)
+        given = signature.bind(*arguments, **options).arguments
+        table = isinstance(next(iter(given.values()), None), dict)  # its keys tell the symbols
+        if "alphabet" in signature.parameters and "alphabet" not in given and not table:
+            options = {**options, "alphabet": self._symbols}
+        return super().construct(constructor, arguments, options)
+
+
+def _experts(models: list[str], names: options.Names, symbols: Alphabet | None) -> dict[Any, Any]:
     """The models by label. A list or a mapping stands for its members."""
     experts: dict[Any, Any] = {}
     for item in models:
         title, text = options.assignment(item) or (item.strip(), item)
-        if isinstance(found := names.constant(text), list | tuple):
+        found = names.constant(text, symbols and _Over(symbols, names.values))
+        if isinstance(found, list | tuple):
             labels = [repr(member) for member in found]
             if len(set(labels)) < len(labels) or max(map(len, labels), default=0) > 60:
                 labels = [f"{title[:60]}[{at}]" for at in range(len(found))]
@@ -90,13 +112,14 @@ def command(
 ) -> None:
     """Rank predictors on real data, exactly.
 
-    The alphabet is the models' own. In a model, `seen` stands for the symbols that the file has, and `bytes` for
-    all 256. Each FASTA record is scored by itself. --plot draws the models' posterior along the sequence.
+    --alphabet goes to each model that names no symbols itself. In a model, `seen` stands for the symbols that the
+    file has, and `bytes` for all 256. Each FASTA record is scored by itself. --plot draws the models' posterior
+    along the sequence.
 
     Example:
-      exactinduct score genome.fasta --model "KT('ACGT', order=2)" --model "CTW(10, alphabet='ACGT')"
+      exactinduct score genome.fasta --alphabet ACGT --model "KT(order=2)" --model "CTW(10)"
     """
-    options.check_plot(plot, force=force)
+    options.check_outputs(plot=plot, force=force)
     symbols = names.alphabet = options.alphabet(alphabet)
     mentioned = set(
         re.findall(r"(?<![\w'\"./])\w++(?![\'\"./]|\s*=)", " ".join([*model, *(names.let or ())]))
@@ -105,9 +128,8 @@ def command(
     if records := reading.sequences(sequence, symbols) if "seen" in mentioned else []:
         names.alphabet = records[0].alphabet
         names.values["seen"] = repr(names.alphabet)
-    if "bytes" in mentioned:
-        names.values["bytes"] = repr("".join(map(chr, range(256))))
-    experts = _experts(model, names)
+    names.values.setdefault("bytes", repr("".join(map(chr, range(256)))))
+    experts = _experts(model, names, symbols)
     if weights is None and len(experts) == 1:
         [(label, mixture)] = experts.items()
     else:
@@ -118,14 +140,14 @@ def command(
     if symbols not in (None, mixture.alphabet):
         raise InvalidInput(
             f"--alphabet is {brief(symbols)}, but the models are over {brief(mixture.alphabet)}. "
-            f"Build them on it, as in KT({brief(symbols)}), or leave --alphabet out."
+            f"Give them alphabet={brief(symbols)}, or leave --alphabet out."
         )
     try:
         records = records or reading.sequences(sequence, mixture.alphabet)
     except InvalidInput as error:
         if symbols is None and "is not in the alphabet '01'" in str(error):
             error.args = (
-                f"{error}\nA model is over '01' unless it says otherwise: KT('ACGT'), or KT(seen).",
+                f"{error}\nA model is over '01' unless you say otherwise: --alphabet ACGT, or KT(seen).",
             )
         raise
     total = len(records)

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from exactinduct.cli import options, output, problems
+from exactinduct.cli import answering, asking, options, output
 from exactinduct.cli.options import option
 from exactinduct.errors import InvalidInput, brief
 from exactinduct.files import write_atomically
@@ -33,7 +33,7 @@ def _columns(items: list[str]) -> dict[str, str]:
 
 def _show(
     format: str, digits: int, picture: str | None, question: questions.Question, table: Table
-) -> problems.Shown:
+) -> answering.Shown:
     if format == "text":
         header, *rows = table.cells(digits)
         units = {title: cells[0].unit for title, cells in table.columns.items() if cells[0].unit}
@@ -57,8 +57,6 @@ def command(
     *,
     lengths: Annotated[str | None, option("Such as 10,100,1000 or 1..20 or 10..100:10.", "LIST")] = None,
     up_to: Annotated[int | None, option("The lengths 1 to N.", "N", min=1)] = None,
-    names: options.Names,
-    alphabet: options.Symbols = None,
     format: Annotated[str | None, option("text, csv or latex.", "FORMAT", "--format")] = None,
     to: Annotated[
         Path | None, option("Write to this .csv, .tex or .txt file.", "FILE", "--output", "-o")
@@ -66,11 +64,7 @@ def command(
     plot: options.Plot = None,
     force: options.Force = False,
     digits: options.Digits = 10,
-    only: problems.Only = None,
-    seconds: options.Seconds = None,
-    memory: options.Memory = None,
-    as_json: options.Json = False,
-    workers: options.Workers,
+    ask: asking.Asking,
 ) -> output.Status:
     """Tabulate the largest value of some expressions at each length.
 
@@ -83,26 +77,19 @@ def command(
         raise InvalidInput("--lengths and --up-to each give the lengths. Keep one.")
     lengths = lengths if up_to is None else f"1..{up_to}"
     wanted = None if lengths is None else questions.lengths(lengths)
-    text = columns[0] if len(columns) == 1 and problems.is_file(columns[0]) else _columns(columns)
-    scope = {"lengths": wanted, "alphabet": alphabet, "seconds": seconds, "memory": memory}
-    asked = problems.questions("table", text, names, only, **scope)
-    problems.need_scope(asked, "lengths")
+    text = columns[0] if len(columns) == 1 and asking.is_file(columns[0]) else _columns(columns)
+    asked = ask.questions("table", text, lengths=wanted)
+    asking.need_scope(asked, "lengths")
     format = sources.choice(format or _SUFFIXES.get(sources.suffix_of(to or ""), "text"), _SUFFIXES.values())
     if len(asked) > 1 and (to is not None or plot is not None or format == "csv"):
         raise InvalidInput(f"There are {len(asked)} tables, and a file holds one. Choose it with --only.")
-    if to is not None:
-        problems.check_output(to, workers, force=force)
-    options.check_plot(plot, force=force)
-    if plot is not None:
-        problems.check_output(plot, workers, force=force)
-        if to is not None and to.resolve() == plot.resolve():
-            raise InvalidInput(f"{plot} is both the table and the plot. Give each its own file.")
+    options.check_outputs(to, plot=plot, checkpoints=[ask.workers.checkpoint], force=force)
 
-    def save(_: int, shown: problems.Shown) -> None:
+    def save(_: int, shown: answering.Shown) -> None:
         if to is not None:
             write_atomically(to, shown["text"] + "\n", overwrite=force)
         if plot is not None:
             write_atomically(plot, b64decode(shown["picture"]), overwrite=force)
 
     show = partial(_show, format, digits, None if plot is None else plot.suffix)
-    return problems.run(asked, show, as_json=as_json, workers=workers, after=save, quiet=to is not None)
+    return answering.run(asked, show, ask, after=save, quiet=to is not None)

@@ -5,14 +5,13 @@ from typing import Annotated
 
 from exactinduct.cli import options, output
 from exactinduct.cli.commands.audit import Seed, UpTo
-from exactinduct.cli.commands.compress import Output
-from exactinduct.files import check_writable, write_atomically
+from exactinduct.files import write_atomically
 
 
 def command(
     model: options.Model,
     *,
-    to: Output = None,
+    to: options.Output = None,
     up_to: UpTo = None,
     examples: Annotated[int, options.option("How many longer sequences to list.", "N")] = 100,
     digits: options.Digits = 20,
@@ -28,8 +27,7 @@ def command(
     """
     from exactinduct.testing import vectors
 
-    if to is not None:
-        check_writable(to, overwrite=force)
+    options.check_outputs(to, force=force)
     found = vectors(names.model(model), up_to=up_to, examples=examples, digits=digits, seed=seed)
     if to is None:
         output.json_line(found)

@@ -1,25 +1,17 @@
 """`exactinduct verify`."""
 
-from exactinduct.cli import options, output, problems
+from exactinduct.cli import answering, asking, output
 from exactinduct.verification import verify
 
 
 def command(
-    claim: problems.ClaimOrFile,
+    claim: asking.ClaimOrFile,
     *,
-    up_to: problems.UpTo = None,
-    at_least: problems.AtLeast = None,
-    on: problems.On = None,
-    names: options.Names,
-    alphabet: options.Symbols = None,
-    only: problems.Only = None,
-    seconds: options.Seconds = None,
-    memory: options.Memory = None,
-    certificate: problems.Certificate = None,
-    force: options.Force = False,
-    as_json: options.Json = False,
-    reading: options.Reading,
-    workers: options.Workers,
+    up_to: asking.UpTo = None,
+    at_least: asking.AtLeast = None,
+    sequence: asking.OneSequence,
+    ask: asking.Asking,
+    saving: answering.Saving,
 ) -> output.Status:
     """Decide a claim for every sequence up to a length, or for one.
 
@@ -27,9 +19,6 @@ def command(
       exactinduct verify "regret(f, MaxLikelihood()) <= ln(n)/2 + 2" --let "f=Laplace()" --up-to 1000
       exactinduct verify examples/coins.toml
     """
-    scope = {"up_to": up_to, "at_least": at_least, "alphabet": alphabet, "seconds": seconds, "memory": memory}
-    asked = problems.questions("claim", claim, names, only, on=on, reading=reading, **scope)
-    problems.need_scope(asked, "up_to", "on")
-    return problems.decide(
-        verify, asked, as_json=as_json, workers=workers, certificate=certificate, force=force
-    )
+    asked = ask.questions("claim", claim, sequence, up_to=up_to, at_least=at_least)
+    asking.need_scope(asked, "up_to", "on", otherwise="For every length, use `exactinduct prove`.")
+    return answering.decide(verify, asked, ask, saving)
