@@ -63,6 +63,15 @@ def test_many_experts_on_a_long_sequence():
     assert all(near(total, 1) for total in sum(points[:, 1] for points in drawn.values()))
 
 
+def test_costly_lengths_are_left_out_only_where_no_share_moves(monkeypatch):
+    experts, sequence = {"fair": ei.LZ78(), "ones": ei.Bernoulli("9/10")}, "1" * 300 + "0" * 900
+    full = curves(plots.posterior(experts, sequence))["ones"]
+    monkeypatch.setattr(plots.posteriors, "_EDGES", 1)
+    few = curves(plots.posterior(experts, sequence))["ones"]
+    assert set(map(tuple, few)) < set(map(tuple, full)) and few[-1, 0] == 1200 and len(few) < len(full) / 2
+    assert abs(np.interp(full[:, 0], *few.T) - full[:, 1]).max() < 0.01
+
+
 def test_the_posterior_stops_where_all_are_ruled_out():
     drawn = curves(plots.posterior([ei.Bernoulli(0), ei.Bernoulli(1)], "1101"))
     assert drawn["all are ruled out"][0, 0] == 3 and np.isnan(drawn["1"][3:, 1]).all()

@@ -1,5 +1,7 @@
 """Each expert's share of the weight along a sequence."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from exactinduct.errors import InvalidInput, brief
@@ -10,21 +12,26 @@ from exactinduct.predictors.alphabet import SequenceLike
 from exactinduct.predictors.base import Predictor
 from exactinduct.predictors.consensus import Consensus, Experts
 from exactinduct.predictors.figures import named
-from exactinduct.predictors.forms import Stepped, chances
+from exactinduct.predictors.forms import Counted, Stepped, chances
 from exactinduct.predictors.history import Recorded
 
 _EVERY_STEP = 1000  # a longer sequence is drawn at fewer lengths, on a logarithmic axis
 _LENGTHS = 200
 _LIKELIHOODS = 20_000  # to compute in all, so that many experts get fewer lengths
+_EDGES = 2000  # a likelihood of more counts than this is costly
+_STRIDE, _VISIBLE = (
+    8,
+    0.005,
+)  # of the costly lengths one in 8 is tried, and the rest where a share moved so much
 
 
 def _in_one_pass(expert: Stepped, past: Recorded, lengths: list[int]) -> Array | None:
     """The log-likelihood of each prefix, or None if the balls grow too wide to draw."""
     found, places = np.full(len(lengths), -np.inf), {n: at for at, n in enumerate(lengths)}
-    found[0] = 0
+    found[np.equal(lengths, 0)] = 0
     with balls(128) as ar:
         product = ar.product([])
-        for n, chance in enumerate(chances(expert, ar, past.symbols), 1):
+        for n, chance in enumerate(chances(expert, ar, past.symbols[: lengths[-1]]), 1):
             if (product := product * chance) == 0:
                 break
             if n in places:
@@ -35,7 +42,7 @@ def _in_one_pass(expert: Stepped, past: Recorded, lengths: list[int]) -> Array |
 
 
 def shares_along(mixture: Consensus, past: Recorded, lengths: list[int]) -> Array:
-    """A row for each expert: its posterior after each length, from 0 up. It is NaN once all are ruled out."""
+    """A row for each expert: its posterior after each of some rising lengths. It is NaN once all are ruled out."""
     # Scoring each prefix afresh is quick for an expert that counts, and slow for one that steps.
     passes = [_in_one_pass(f, past, lengths) if isinstance(f, Stepped) else None for f in mixture.experts]
     logs = np.array([np.zeros(len(lengths)) if row is None else row for row in passes])
@@ -48,6 +55,19 @@ def shares_along(mixture: Consensus, past: Recorded, lengths: list[int]) -> Arra
     with np.errstate(invalid="ignore"):
         validities = np.exp(logs - logs.max(axis=0))
     return np.asarray(validities / validities.sum(axis=0))
+
+
+def _points(mixture: Consensus, past: Recorded, lengths: list[int]) -> tuple[list[int], Array]:
+    """The lengths that are worth their cost, and the shares at each."""
+    automata = {f.automaton for f in mixture.experts if isinstance(f, Counted)}
+    if all(len(past.counts(automaton).table) <= _EDGES for automaton in automata):
+        return lengths, shares_along(mixture, past, lengths)
+    first = sorted({*(n for n in lengths if n <= _EDGES), *lengths[::-_STRIDE]})
+    found = dict(zip(first, shares_along(mixture, past, first).T, strict=True))
+    moved = [(a, b) for a, b in pairwise(first) if not np.allclose(found[a], found[b], 0, _VISIBLE, True)]
+    if between := [n for a, b in moved for n in lengths if a < n < b]:
+        found.update(zip(between, shares_along(mixture, past, between).T, strict=True))
+    return sorted(found), np.array([found[n] for n in sorted(found)]).T
 
 
 def _log(chance: Real) -> float:
@@ -67,8 +87,7 @@ def posterior(predictor: Consensus | Experts, sequence: SequenceLike, *, ax: Axe
     most = max(_LIKELIHOODS // len(mixture.experts), 20)
     short = n <= _EVERY_STEP
     spread = np.linspace(1, n, min(n, most)) if short else np.geomspace(1, n, min(_LENGTHS, most))
-    lengths = sorted({0, *spread.round().astype(int).tolist()})
-    shares = shares_along(mixture, past, lengths)
+    lengths, shares = _points(mixture, past, sorted({0, *spread.round().astype(int).tolist()}))
     ends = shares[:, np.isfinite(shares[0])]
     places = np.argsort(-(ends.max(axis=1) + ends[:, -1]), kind="stable")
     kept, rest = sorted(places[: len(COLOURS)]), places[len(COLOURS) :]
