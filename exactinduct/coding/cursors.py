@@ -13,8 +13,7 @@ what is asked for, so that a step does not cost a row of 256 rationals.
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
-from itertools import accumulate
-from math import prod
+from itertools import accumulate, pairwise
 from typing import Any
 
 from exactinduct.exact import Arithmetic, Q, Value
@@ -203,63 +202,38 @@ class Counts(Cursor):
         self.tally = self.tallies.get(context) or self.tallies.setdefault(context, _Tally())
 
 
-class _Node(_Tally):
-    """A context of CTW. Its weighted likelihood is `own + split`, and each of those includes its prior weight."""
-
-    __slots__ = ("children", "own", "split", "weighted")
-
-    def __init__(self, own: Value, split: Value) -> None:
-        super().__init__()
-        self.own, self.split, self.weighted = own, split, own + split
-        self.children: dict[int, _Node] = {}
-
-
 class Tree(Cursor):
-    """CTW. Its row is a mixture of the KT rows along the path of the present context."""
+    """CTW, whose row is a mixture of the KT rows along the path of the present context."""
 
     def __init__(self, model: CTW, ar: Arithmetic) -> None:
         super().__init__(model, ar)
-        self.go_on, self.context = ar.number(1 - model.stop), model.automaton.start[::-1]
-        self.priors = [(ar.number(model.stop), self.go_on)] * model.depth + [
-            (ar.number(ONE), ar.number(ZERO))
-        ]
-        self.path = [_Node(*self.priors[0])]
-        self._descend()
-
-    def _descend(self) -> None:
-        node = self.path[0]
-        self.path = [node]
-        for symbol, prior in zip(self.context, self.priors[1:], strict=True):
-            node = node.children.get(symbol) or node.children.setdefault(symbol, _Node(*prior))
-            self.path.append(node)
-        self.terms, reaching = [], 1
-        for node in self.path:
-            share = reaching / node.weighted
-            self.terms.append((share * node.own / (node.total + self.size), node))
-            reaching = share * node.split
+        self.model, self.path = model, model.start(ar)
+        self.shares = self.path.shares()
 
     def below(self, symbol: int) -> Value:
-        return (
-            ONE if symbol == self.size else sum([w * (node.below(symbol) + symbol) for w, node in self.terms])
-        )
+        if symbol == self.size:
+            return ONE
+        terms = []
+        for share, node in self.shares:
+            amount = symbol
+            for other, count in node.counts.items():
+                if other < symbol:
+                    amount += count
+            terms.append(share * amount)
+        return sum(terms)
 
     def chance(self, symbol: int) -> Value:
-        return sum([w * (node.of(symbol) + 1) for w, node in self.terms])
+        return sum([share * (node.counts.get(symbol, 0) + 1) for share, node in self.shares])
 
     def advance(self, symbol: int) -> None:
-        for node in reversed(self.path):
-            node.own = node.own * (node.of(symbol) + 1) / (node.total + self.size)
-            node.add(symbol, 2)
-            if node.children:
-                node.split = prod([child.weighted for child in node.children.values()], start=self.go_on)
-            node.weighted = node.own + node.split
-        self.context = (symbol, *self.context)[:-1]
-        self._descend()
+        self.path = self.model.advance(self.ar, self.path, symbol)
+        self.shares = self.path.shares()
 
     def weights(self) -> Iterator[tuple[tuple[str, Any], Value]]:
-        for depth, node in enumerate(self.path[:-1]):
-            yield ("stop", self.context[:depth][::-1]), node.own / node.weighted
-            yield ("split", self.context[:depth][::-1]), node.split / node.weighted
+        for depth, ((node, others), (child, _)) in enumerate(pairwise(self.path.steps)):
+            context = self.path.context[self.model.depth - depth :]
+            yield ("stop", context), node.unit * node.mass / node.weighted
+            yield ("split", context), others * child.weighted / node.weighted
 
 
 class Mixture(Cursor):

@@ -1,7 +1,8 @@
 """Context tree weighting (Willems, Shtarkov and Tjalkens 1995)."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from exactinduct.exact.rational import HALF, ONE
 from exactinduct.limits import check_time
 from exactinduct.predictors.alphabet import Alphabet, AlphabetLike, SequenceLike
 from exactinduct.predictors.automata import Contexts, Edges, State, grouped
-from exactinduct.predictors.estimators import estimate, estimates, replaced
+from exactinduct.predictors.estimators import estimates
 from exactinduct.predictors.forms import Counted
 from exactinduct.predictors.registry import family
 from exactinduct.predictors.rows import probability
@@ -20,12 +21,37 @@ if TYPE_CHECKING:
     from exactinduct.predictors.trees import Tree
 
 
-class _Node(NamedTuple):
-    counts: tuple[int, ...]
-    own: Value  # the KT likelihood of the symbols seen here
-    split: Value  # the product of the children's weighted likelihoods
-    weighted: Value
-    children: "tuple[_Node | None, ...]"
+@dataclass(slots=True)
+class Node:
+    """A context that was met. It is never changed, and its two values follow from the counts in its subtree."""
+
+    counts: dict[int, int]  # doubled, so that the pseudocount is 1
+    children: "dict[int, Node]"
+    mass: int  # the sum of counts and pseudocounts
+    unit: Value = field(compare=False)  # `stop` times its KT likelihood, over `mass`
+    weighted: Value = field(compare=False)
+
+    def __hash__(self) -> int:
+        return hash((frozenset(self.counts.items()), frozenset(self.children.items())))
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Path:
+    """CTW's state: the tree, and the way from its root along the present context."""
+
+    context: State
+    root: Node
+    # Each node, with 1 - `stop` times the weighted likelihoods of its children that are off the way.
+    steps: list[tuple[Node, Value]] = field(compare=False)
+    unmet: list[tuple[Node, Value]] = field(compare=False)  # the same before any symbol
+
+    def shares(self) -> list[tuple[Value, Node]]:
+        """A symbol's probability is the sum over the nodes of each share times (its count there + 1)."""
+        shares, reaching = [], 1 / self.root.weighted
+        for node, others in self.steps:
+            shares.append((reaching * node.unit, node))
+            reaching *= others
+        return shares
 
 
 @family
@@ -97,34 +123,41 @@ class CTW(Counted):
             values[branched] = mix(own, values[branched], depth)
         return values[0]
 
-    def start(self, ar: Arithmetic) -> tuple[State, _Node | None]:
-        return self.automaton.start, None
+    def start(self, ar: Arithmetic) -> Path:
+        size = len(self.alphabet)
+        inner, leaf = (
+            (Node({}, {}, size, ar.number(stop / size), ar.number(ONE)), ar.number(1 - stop))
+            for stop in (self.stop, ONE)
+        )
+        unmet = [*[inner] * self.depth, leaf]
+        return Path(self.automaton.start, unmet[0][0], unmet, unmet)
 
-    def _path(self, state: tuple[State, _Node | None]) -> list[_Node | None]:
-        context, node = state
-        return [node, *[node := node and node.children[symbol] for symbol in reversed(context)]]
+    def row(self, ar: Arithmetic, state: Path) -> tuple[Value, ...]:
+        shares = state.shares()
+        row = [sum([share for share, _ in shares])] * len(self.alphabet)
+        for share, node in shares:
+            for symbol, count in node.counts.items():
+                row[symbol] += share * count
+        return tuple(row)
 
-    def row(self, ar: Arithmetic, state: tuple[State, _Node | None]) -> tuple[Value, ...]:
-        *inner, leaf = self._path(state)
-        row: Any = estimate(self.pseudocounts, leaf and leaf.counts)
-        for node in filter(None, reversed(inner)):
-            stay, pass_on = node.own * self.stop / node.weighted, node.split * (1 - self.stop) / node.weighted
-            own = estimate(self.pseudocounts, node.counts)
-            row = tuple([stay * p + pass_on * q for p, q in zip(own, row, strict=True)])
-        return row  # type: ignore[no-any-return]
-
-    def advance(
-        self, ar: Arithmetic, state: tuple[State, _Node | None], symbol: int
-    ) -> tuple[State, _Node | None]:
-        size, one = len(self.alphabet), ar.number(ONE)
-        fresh, below = _Node((0,) * size, one, one, one, (None,) * size), None
-        for earlier, found in zip((-1, *state[0]), reversed(self._path(state)), strict=True):
-            counts, own, split, _, children = found or fresh
-            own = own * (2 * counts[symbol] + 1) / (2 * sum(counts) + size)
-            weighted = own
+    def advance(self, ar: Arithmetic, state: Path, symbol: int) -> Path:
+        below: Node | None = None
+        for earlier, (node, others) in zip((-1, *state.context), reversed(state.steps), strict=True):
+            count, mass = node.counts.get(symbol, 0), node.mass + 2
+            weighted = own = node.unit * (count + 1) if count else node.unit
+            children = node.children
             if below is not None:
-                children = replaced(children, earlier, below)
-                split = ar.product(child.weighted for child in filter(None, children))
-                weighted = own * self.stop + split * (1 - self.stop)
-            below = _Node(replaced(counts, symbol, counts[symbol] + 1), own, split, weighted, children)
-        return self.automaton.advance(state[0], symbol), below
+                children, weighted = {**children, earlier: below}, own + others * below.weighted
+            below = Node({**node.counts, symbol: count + 2}, children, mass, own / mass, weighted)
+        assert below is not None
+        context, steps = self.automaton.advance(state.context, symbol), []
+        here: Node | None = below
+        for earlier, (_, others) in zip((*reversed(context), -1), state.unmet, strict=True):
+            if here is None:
+                break
+            for other, child in here.children.items():
+                if other != earlier:
+                    others = others * child.weighted
+            steps.append((here, others))
+            here = here.children.get(earlier)
+        return Path(context, below, steps + state.unmet[len(steps) :], state.unmet)
