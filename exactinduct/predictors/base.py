@@ -1,8 +1,9 @@
 """What every predictor is: an immutable value that gives each sequence a probability."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property
+from random import Random
 from typing import Any, Literal
 
 from exactinduct.display import Displayed, Layout
@@ -183,6 +184,12 @@ class Predictor(Displayed):
     def continued(self, past: Recorded) -> "Predictor | None":
         """A member of a family that predicts as this one does after `past`, if there is a simple one."""
         return None
+
+    def draws(self, ar: Arithmetic, generator: Random) -> Iterator[int]:
+        """The symbols of one sample, as far as they are asked for. A mixture may draw one of its parts first."""
+        from exactinduct.predictors.sampling import row_by_row
+
+        return row_by_row(self, ar, generator)
 
     def start(self, ar: Arithmetic) -> Any:
         """The state before the first symbol."""

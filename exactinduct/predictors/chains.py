@@ -13,7 +13,6 @@ from exactinduct.exact.arithmetic import Balls
 from exactinduct.exact.columns import Array
 from exactinduct.exact.linear import reaching
 from exactinduct.exact.rational import ZERO
-from exactinduct.limits import Limit
 from exactinduct.predictors.alphabet import BINARY, Alphabet, AlphabetLike, SequenceLike
 from exactinduct.predictors.automata import Contexts, Edges, State, Table
 from exactinduct.predictors.base import Predictor, RuledOut
@@ -22,9 +21,9 @@ from exactinduct.predictors.forms import Counted, NeedCounts, listed_counts, no_
 from exactinduct.predictors.history import History, Recorded
 from exactinduct.predictors.long_run import entropy_rate, stationary_laws
 from exactinduct.predictors.registry import family
-from exactinduct.predictors.rows import Row, RowLike, alphabet_of, as_row, by_symbol, probability
+from exactinduct.predictors.rows import Row, RowLike, alphabet_of, as_row, probability
+from exactinduct.predictors.states import as_moves, as_table, start_number, state_number
 
-STATES = Limit("states")
 _MOST_LOGARITHMS = 2**16  # a table up to this size keeps its logarithms, as float code does
 _BITS = 256  # of those logarithms
 
@@ -176,36 +175,6 @@ class Uniform(Memoryless):
         self.define(symbols, symbols)
 
 
-def as_moves(
-    moves: object, alphabet: Alphabet, where: str, fields: list[str]
-) -> tuple[Row, dict[int, list[Any]]]:
-    """A state's row, and the `fields` that follow the probability of each symbol that is not left out."""
-    found = {y: move for y, move in enumerate(by_symbol(moves, alphabet, where)) if move is not ZERO}
-    for move in found.values():
-        if not isinstance(move, list | tuple) or len(move) != 1 + len(fields):
-            raise InvalidInput(f"In {where}, {brief(move)} must be (probability, {', '.join(fields)}).")
-    row = as_row({alphabet[y]: move[0] for y, move in found.items()}, alphabet, where)
-    return row, {y: list(move[1:]) for y, move in found.items()}
-
-
-def state_number(name: object, numbers: Mapping[Any, int], what: str) -> int:
-    """The number of the state that a user has named."""
-    try:
-        return numbers[name]
-    except (KeyError, TypeError):
-        raise InvalidInput(
-            f"{what} is {brief(name)}, which is not among the states {brief(list(numbers))}."
-        ) from None
-
-
-def as_table(value: object, name: str, shape: str) -> Mapping[Any, Any]:
-    """A mapping from states, which is not empty."""
-    if not isinstance(value, Mapping) or not value:
-        raise InvalidInput(f"{name} is {brief(value)}, but must be a mapping like {shape}.")
-    STATES.check(len(value), "The number of states")
-    return value
-
-
 @family
 class Markov(FiniteState):
     """A row for each context of the last k symbols, written oldest first. One that cannot occur may be left out.
@@ -292,7 +261,7 @@ class Chain(FiniteState):
             }
             following.append(tuple(targets.get(y, sink) for y in range(len(symbols))))
             written[name] = {symbols[y]: (row[y], self.names[target]) for y, target in targets.items()}
-        first = 0 if start is None and None not in numbers else state_number(start, numbers, "The start")
+        first = start_number(start, numbers)
         self.automaton = Table((*following, (sink,) * len(symbols)), (first,))
         self.set_rows(rows)
         self.define(symbols, written, self.names[first], alphabet=symbols)

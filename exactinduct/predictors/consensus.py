@@ -1,7 +1,8 @@
 """The paper's consensus G: the Bayes mixture of some experts."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from random import Random
 from typing import Any, TypeAlias
 
 from exactinduct.display import Layout
@@ -12,6 +13,7 @@ from exactinduct.exact.real import ranked, total, weighted
 from exactinduct.exact.signs import expand
 from exactinduct.predictors.alphabet import SequenceLike
 from exactinduct.predictors.base import Predictor, RuledOut, same_alphabet
+from exactinduct.predictors.dice import Die
 from exactinduct.predictors.figures import Distribution, Ranking, called, chance, named
 from exactinduct.predictors.history import History, Recorded
 from exactinduct.predictors.registry import family
@@ -132,6 +134,9 @@ class Consensus(Committee):
         shares = {label: share for label, share in self.posterior(past).items() if share}
         experts = dict(zip(self.labels, self.experts, strict=True))
         return Consensus({label: experts[label].given(past) for label in shares}, shares)
+
+    def draws(self, ar: Arithmetic, generator: Random) -> Iterator[int]:
+        return self.experts[Die(self.weights).roll(generator)].draws(ar, generator)
 
     def start(self, ar: Arithmetic) -> tuple[Standing, ...]:
         return self.first_standings(ar)

@@ -1,17 +1,20 @@
 """Add-constant estimators, one for each context: Dirichlet, and its cases Laplace and Krichevsky-Trofimov."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import partial
+from random import Random
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from exactinduct.errors import InvalidInput, brief
-from exactinduct.exact import Arithmetic, Q, Real, Value, rational
+from exactinduct.exact import Arithmetic, Q, Real, Value, ratio, rational
 from exactinduct.exact.columns import Array
 from exactinduct.exact.rational import HALF, ONE, ZERO
 from exactinduct.predictors.alphabet import Alphabet, AlphabetLike, SequenceLike
 from exactinduct.predictors.automata import Contexts, Edges, State, grouped
 from exactinduct.predictors.base import Predictor
+from exactinduct.predictors.dice import Die
 from exactinduct.predictors.forms import Counted, per_count
 from exactinduct.predictors.history import History, Recorded
 from exactinduct.predictors.registry import family
@@ -26,9 +29,8 @@ def estimates(ar: Arithmetic, pseudocounts: Row, symbols: Array, counts: Array, 
     alike = pseudocounts.count(pseudocounts[0]) == len(pseudocounts)
     for symbol in [0] if alike else np.unique(symbols).tolist():
         here = slice(None) if alike else symbols == symbol
-        above[here] = per_count(lambda k, a=pseudocounts[symbol]: ar.rising(a, k), counts[here])  # type: ignore[misc]
-    mass = sum(pseudocounts, ZERO)
-    below = per_count(lambda k: ar.rising(mass, k), np.add.reduceat(counts, starts))
+        above[here] = per_count(partial(ar.rising, pseudocounts[symbol]), counts[here])
+    below = per_count(partial(ar.rising, sum(pseudocounts, ZERO)), np.add.reduceat(counts, starts))
     return np.multiply.reduceat(above, starts) / below
 
 
@@ -76,7 +78,7 @@ class Dirichlet(Counted):
         self, alphabet: Alphabet, pseudocounts: Row, order: int, past: SequenceLike
     ) -> Mapping[str, Any]:
         self.pseudocounts, self.automaton = pseudocounts, Contexts.of(alphabet, order, past)
-        self.order = len(self.automaton.start)
+        self.order, self.mass = len(self.automaton.start), sum(pseudocounts, ZERO)
         return {"order": self.order, **self.automaton.past(alphabet)} if self.order else {}
 
     def formula(self, ar: Arithmetic, edges: Edges, counts: Array) -> Value:
@@ -85,13 +87,24 @@ class Dirichlet(Counted):
 
     def conditional(self, history: History, symbol: int) -> Real:
         share = history.counts_here(self.automaton, symbol) + self.pseudocounts[symbol]
-        return Real(share / (history.counts_here(self.automaton) + sum(self.pseudocounts, ZERO)))
+        return Real(share / (history.counts_here(self.automaton) + self.mass))
 
     def continued(self, past: Recorded) -> Predictor | None:
         if self.order:
             return None
         shares = [past.counts_here(self.automaton, y) + a for y, a in enumerate(self.pseudocounts)]
         return Dirichlet(shares, alphabet=self.alphabet)
+
+    def draws(self, ar: Arithmetic, generator: Random) -> Iterator[int]:
+        # Pólya's urn: a symbol repeats one that was seen in its context, or else follows the pseudocounts.
+        fresh, (mass, unit) = Die(estimate(self.pseudocounts, None)), ratio(self.mass)
+        context, urns = self.automaton.start, dict[State, list[int]]()
+        while True:
+            urn = urns.setdefault(context, [])
+            place = generator.randrange(len(urn) * unit + mass) // unit
+            urn.append(symbol := urn[place] if place < len(urn) else fresh.roll(generator))
+            yield symbol
+            context = self.automaton.advance(context, symbol)
 
     def start(self, ar: Arithmetic) -> tuple[State, Tree]:
         return self.automaton.start, None

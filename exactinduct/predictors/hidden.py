@@ -1,9 +1,10 @@
 """Hidden Markov models."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import cache, reduce
 from operator import mul
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -14,13 +15,14 @@ from exactinduct.exact import Arithmetic, Q, Value
 from exactinduct.exact.columns import Array
 from exactinduct.exact.rational import ONE, ZERO
 from exactinduct.predictors.alphabet import CHUNK, AlphabetLike
-from exactinduct.predictors.chains import STATES, state_number
+from exactinduct.predictors.dice import Die
 from exactinduct.predictors.figures import called, chance, named
 from exactinduct.predictors.forms import each_symbol
 from exactinduct.predictors.long_run import stationary_laws
 from exactinduct.predictors.paths import Forward, Join, PathMixture, common_denominator
 from exactinduct.predictors.registry import family
 from exactinduct.predictors.rows import Row, alphabet_of, as_row, check_total, listed, probability
+from exactinduct.predictors.states import STATES, state_number
 
 
 @family
@@ -121,6 +123,17 @@ class HiddenMarkov(PathMixture):
     def stationary(self) -> list[dict[Any, Fraction]]:
         """The stationary laws of the hidden state: one for each closed class."""
         return stationary_laws(dict(enumerate(self.moves)), self.names.__getitem__)
+
+    def draws(self, ar: Arithmetic, generator: Random) -> Iterator[int]:
+        @cache
+        def dice(state: int) -> tuple[Die, Die, list[int]]:
+            return Die(self.emissions[state]), Die(list(self.moves[state].values())), list(self.moves[state])
+
+        state = list(self.first)[Die(list(self.first.values())).roll(generator)]
+        while True:
+            emission, move, targets = dice(state)
+            yield emission.roll(generator)
+            state = targets[move.roll(generator)]
 
     def start(self, ar: Arithmetic) -> Forward:
         weights = tuple(ar.number(self.first.get(i, ZERO)) for i in range(len(self.names)))

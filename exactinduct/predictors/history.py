@@ -103,9 +103,13 @@ class Recorded(History):
         return None if found is None else Real(found)
 
     def counts_here(self, automaton: Automaton, symbol: int | None = None) -> Real:
-        (edges, table), state = self._run(automaton)
-        here = (edges.states == state).all(axis=1)
-        return Real(int(table[here if symbol is None else here & (edges.symbols == symbol)].sum()))
+        def row() -> dict[int | None, int]:
+            (edges, table), state = self._run(automaton)
+            here = (edges.states == state).all(axis=1)
+            counts = table[here].tolist()
+            return {None: sum(counts), **dict(zip(edges.symbols[here].tolist(), counts, strict=True))}
+
+        return Real(self.once(("here", automaton), row).get(symbol, 0))
 
     def accumulated(self, predictor: "Stepped") -> Real:
         return predictor.along(self)

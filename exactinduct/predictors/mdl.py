@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import reduce
 from typing import Any, NamedTuple
 
 from exactinduct.exact import RATIONALS, Arithmetic, Q, Real, Value
@@ -9,9 +10,11 @@ from exactinduct.exact.arithmetic import Balls
 from exactinduct.exact.real import largest
 from exactinduct.limits import check_time
 from exactinduct.predictors.base import RuledOut
+from exactinduct.predictors.chains import FiniteState
 from exactinduct.predictors.consensus import Committee, Experts, Standing, needs_of
-from exactinduct.predictors.forms import Stepped, running_product
-from exactinduct.predictors.history import History
+from exactinduct.predictors.forms import Stepped, product_of_powers
+from exactinduct.predictors.history import History, Recorded
+from exactinduct.predictors.leaders import leaders_chances
 from exactinduct.predictors.registry import family
 
 
@@ -42,9 +45,13 @@ class _Record:
                 yield pair[0].row(RATIONALS, states[0])[symbol] / pair[1].row(RATIONALS, states[1])[symbol]
                 states[:] = [f.advance(RATIONALS, s, symbol) for f, s in zip(pair, states, strict=True)]
 
-        odds *= running_product(RATIONALS, steps())
+        odds *= RATIONALS.running_product(steps())
         self.duels[i, j] = length, odds, states
         return odds
+
+    def best(self, rivals: Iterable[int], length: int) -> int:
+        """The most valid of some experts after `length` symbols, and the first of them on a tie."""
+        return reduce(lambda leader, rival: rival if self.odds(leader, rival, length) < 1 else leader, rivals)
 
 
 class _Race(NamedTuple):
@@ -81,6 +88,15 @@ class MDL(Stepped, Committee):
         leader = next(j for j, validity in enumerate(validities) if validity is top or validity == top)
         return self.experts[leader].conditional(history, symbol)
 
+    def along(self, past: Recorded) -> Real:
+        chains = [f for f in self.experts if isinstance(f, FiniteState) and f.positive]
+        if len(chains) < len(self.experts) or len(past) < 4 * len(self.alphabet) * max(
+            len(f.rows) for f in chains
+        ):
+            return super().along(past)
+        record = _Record(self, array(past.symbols.dtype.char, past.symbols.tobytes()))
+        return product_of_powers(leaders_chances(chains, self.weights, past.symbols, record.best))
+
     def start(self, ar: Arithmetic) -> _Race:
         if isinstance(ar, Balls):
             return _Race(self.first_standings(ar), _Record(self, array(self.alphabet.dtype.char)))
@@ -103,8 +119,7 @@ class MDL(Stepped, Committee):
             rows = [self.experts[j].row(ar, inner) for j, inner in close.items()]
             if (common := _enclosing(ar, rows)) is not None:
                 return common
-            for rival in rivals:
-                leader = rival if state.record.odds(leader, rival, state.length) < 1 else leader
+            leader = state.record.best(close, state.length)
         return self.experts[leader].row(ar, close[leader])
 
 

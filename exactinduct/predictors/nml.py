@@ -1,10 +1,11 @@
 """Shtarkov's normalised maximum likelihood, for memoryless sources."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from itertools import accumulate
 from operator import mul
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from exactinduct.exact.real import unexpanded
 from exactinduct.limits import Limit, check_time
 from exactinduct.predictors.alphabet import Alphabet, AlphabetLike
 from exactinduct.predictors.automata import Contexts
+from exactinduct.predictors.dice import Die
 from exactinduct.predictors.estimators import replaced
 from exactinduct.predictors.forms import Counted, listed_counts
 from exactinduct.predictors.hindsight import MaxLikelihood
@@ -52,8 +54,8 @@ def shtarkov_sum(ar: Arithmetic, shape: Array) -> Value:
     return fewer
 
 
-def _completed(ar: Arithmetic, counts: Sequence[Any], left: int) -> Value:
-    """Over all ways to add `left` symbols, the sum of the products of count ** count."""
+def _completions(ar: Arithmetic, counts: Sequence[Any], left: int) -> tuple[list[Value], Value]:
+    """The terms of `_completed`, by how many of the added symbols are not the first, and their denominator."""
     if ar is RATIONALS:
         length = sum(counts) + left
         bits = len(counts) * left * length * length.bit_length()
@@ -69,9 +71,25 @@ def _completed(ar: Arithmetic, counts: Sequence[Any], left: int) -> Value:
         return terms
 
     if len(counts) == 1:
-        return ar.self_power(counts[0] + left)
+        return [ar.self_power(counts[0] + left)], ar.number(ONE)
     joint = reduce(ar.convolution, map(series, counts[1:]))
-    return ar.sum(map(mul, joint, reversed(series(counts[0])))) / ar.power(scales[0], len(counts) - 1)
+    return list(map(mul, joint, reversed(series(counts[0])))), ar.power(scales[0], len(counts) - 1)
+
+
+def _completed(ar: Arithmetic, counts: Sequence[Any], left: int) -> Value:
+    """Over all ways to add `left` symbols, the sum of the products of count ** count."""
+    terms, denominator = _completions(ar, counts, left)
+    return ar.sum(terms) / denominator
+
+
+def _normalised(ar: Arithmetic, masses: list[Value]) -> tuple[Value, ...]:
+    whole = ar.sum(masses)
+    return tuple([mass / whole for mass in masses])
+
+
+def _law_of_others(size: int, length: int, ar: Arithmetic) -> Sequence[Value]:
+    """Under NML, the chance of each number of places that do not hold the first of `size` symbols."""
+    return _normalised(ar, _completions(ar, (0,) * size, length)[0])
 
 
 @dataclass(frozen=True)
@@ -114,14 +132,27 @@ class NML(Counted):
         marginal = unexpanded(_Marginal(self.length - seen), counts, history.size, positive=True)
         return marginal / self.shtarkov_sum()
 
+    def draws(self, ar: Arithmetic, generator: Random) -> Iterator[int]:
+        # All orders of the same counts are equally likely, so the counts are drawn first.
+        left, bag = self.length, list[int]()
+        for symbol in range(last := len(self.alphabet) - 1):
+            law = partial(_law_of_others, len(self.alphabet) - symbol, left)
+            others = Die(law(ar)).roll(generator, partial(law, RATIONALS))
+            left, bag = others, bag + [symbol] * (left - others)
+        bag += [last] * left
+        while bag:
+            place = generator.randrange(len(bag))
+            bag[place], bag[-1] = bag[-1], bag[place]
+            yield bag.pop()
+
     def start(self, ar: Arithmetic) -> tuple[int, ...]:
         return (0,) * len(self.alphabet)
 
     def row(self, ar: Arithmetic, state: tuple[int, ...]) -> tuple[Value, ...]:
         self.check_length(seen := sum(state) + 1)
-        masses = [_completed(ar, self.advance(ar, state, y), self.length - seen) for y in range(len(state))]
-        whole = ar.sum(masses)
-        return tuple([mass / whole for mass in masses])
+        return _normalised(
+            ar, [_completed(ar, self.advance(ar, state, y), self.length - seen) for y in range(len(state))]
+        )
 
     def advance(self, ar: Arithmetic, state: tuple[int, ...], symbol: int) -> tuple[int, ...]:
         return replaced(state, symbol, state[symbol] + 1)

@@ -7,10 +7,10 @@ from exactinduct.errors import InvalidInput, brief
 from exactinduct.exact import Arithmetic
 from exactinduct.predictors.alphabet import AlphabetLike
 from exactinduct.predictors.base import RuledOut
-from exactinduct.predictors.chains import as_moves, as_table, state_number
 from exactinduct.predictors.forms import Stepped
 from exactinduct.predictors.registry import family
 from exactinduct.predictors.rows import Row, alphabet_of, listed
+from exactinduct.predictors.states import as_moves, as_table, start_number, state_number
 
 # A stack is its top page, then the stack below or None. All pages below the top are full, so equal stacks are
 # equal tuples, and a step copies one page however deep the stack is.
@@ -79,7 +79,7 @@ class Pushdown(Stepped):
                     symbols[y]: (row[y], self.names[target], list(word))
                     for y, (target, word) in targets.items()
                 }
-        first = 0 if start is None and None not in numbers else state_number(start, numbers, "The start")
+        first = start_number(start, numbers)
         self._first = first, _stacked(word := _word(stack, "stack="), None)
         self.define(symbols, written, self.names[first], list(word), alphabet=symbols)
 

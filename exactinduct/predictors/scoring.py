@@ -7,13 +7,14 @@ from typing import Any
 from exactinduct.display import Displayed, Layout, joined
 from exactinduct.exact import Real, ln
 from exactinduct.exact.nodes import log1p
+from exactinduct.exact.rational import ONE
 from exactinduct.exact.real import ranked, weighted, wrap
 from exactinduct.predictors.alphabet import SequenceLike
 from exactinduct.predictors.base import Predictor, RuledOut
 from exactinduct.predictors.consensus import Consensus, Experts
 from exactinduct.predictors.figures import Distribution, Ranking, named, ranks, rounded
 from exactinduct.predictors.history import Recorded
-from exactinduct.predictors.rows import as_weights
+from exactinduct.predictors.rows import Row
 
 
 class Score(Displayed):
@@ -21,10 +22,12 @@ class Score(Displayed):
 
     def __init__(self, predictor: Predictor, past: Recorded) -> None:
         self.length = len(past)
-        mixed = isinstance(predictor, Consensus)
-        self.labels: tuple[Any, ...] = predictor.labels if mixed else (0,)  # type: ignore[attr-defined]
-        self._weights = predictor.weights if mixed else as_weights(None, self.labels)  # type: ignore[attr-defined]
-        self._likelihoods = list(map(past.likelihood, predictor.experts if mixed else [predictor]))  # type: ignore[attr-defined]
+        self.labels: tuple[Any, ...] = (0,)
+        self._weights: Row = (ONE,)
+        experts: tuple[Predictor, ...] = (predictor,)
+        if isinstance(predictor, Consensus):
+            self.labels, self._weights, experts = predictor.labels, predictor.weights, predictor.experts
+        self._likelihoods = list(map(past.likelihood, experts))
         self._uneven = self._weights.count(self._weights[0]) < len(self._weights)
         self._whole = past.likelihood(predictor)
 

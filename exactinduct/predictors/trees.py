@@ -13,11 +13,11 @@ from exactinduct.exact.rational import ONE
 from exactinduct.limits import check_time
 from exactinduct.predictors.alphabet import Symbols
 from exactinduct.predictors.automata import Counts, Edges, State
-from exactinduct.predictors.chains import STATES
 from exactinduct.predictors.ctw import CTW
 from exactinduct.predictors.estimators import KT
 from exactinduct.predictors.forms import Counted
 from exactinduct.predictors.history import Recorded
+from exactinduct.predictors.states import STATES
 
 _LEAVES = "The number of leaves of the most probable tree"
 

@@ -11,10 +11,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import exactinduct as ei
+from exactinduct import strategies as es
 from exactinduct.exact import RATIONALS, Q, balls, fraction
-from exactinduct.predictors import automata, pushdown
+from exactinduct.predictors import automata, leaders, pushdown
 from exactinduct.predictors.automata import Contexts, Table
-from exactinduct.predictors.forms import chances, running_product
+from exactinduct.predictors.forms import chances
 from tests.predictors import textbook
 
 seeds = st.integers(0, 2**32)
@@ -86,7 +87,7 @@ def test_hidden_markov_by_words_is_the_forward_algorithm_and_viterbis(pair, leng
     x = model.sample(length, seed)[: -(seed % 2) or None] + twin.alphabet[0] * (seed % 2)
     for predictor in (model, ei.Best(model)):
         [steps] = predictor._priors if predictor is not model else [model]
-        product = running_product(RATIONALS, chances(steps, RATIONALS, model.alphabet.encode(x)))
+        product = RATIONALS.running_product(chances(steps, RATIONALS, model.alphabet.encode(x)))
         assert predictor.probability(x) == fraction(product)
         assert predictor.entropy(x).digits(20) == (-ei.ln(product)).digits(20)
 
@@ -97,20 +98,41 @@ def test_mdl_in_balls_settles_each_tie(pairs, period):
     experts, twins = zip(*pairs, strict=True)
     x = period * 12
     exact = textbook.mdl(twins, [Fraction(1, len(twins))] * len(twins)).probability(x)
-    assert ei.MDL(experts).entropy(x).digits(30) == (-ei.ln(exact)).digits(30)
+    for each in (experts, [ei.Consensus([f]) for f in experts]):  # as chains, and step by step
+        assert ei.MDL(each).entropy(x).digits(30) == (-ei.ln(exact)).digits(30)
+
+
+@given(st.data(), st.sampled_from(["01", "abc"]), st.sampled_from([1, 7, 150]), seeds)
+def test_mdl_of_chains_follows_the_leader_of_each_step(data, alphabet, period, seed):
+    kinds = (
+        es.memoryless(alphabet, positive=True)
+        | es.markov_sources(alphabet, positive=True)
+        | es.chains(alphabet, positive=True)
+    )
+    experts = data.draw(st.lists(kinds, min_size=1, max_size=4))
+    model = ei.MDL(experts, data.draw(st.none() | es.weights(len(experts))))
+    x = (noise(alphabet, period, seed) * 300)[:300]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(leaders, "_CELLS", 1)
+        assert model.probability(x) == fraction(prod(chances(model, RATIONALS, model.alphabet.encode(x))))
+
+
+either_way = pytest.mark.parametrize("coin", [ei.Bernoulli, lambda p: ei.Consensus([ei.Bernoulli(p)])])
 
 
 @pytest.mark.parametrize("bias", [0, Fraction(1, 10**60), -Fraction(1, 10**60)])
-def test_mdl_sees_a_lead_too_small_for_balls(bias):
-    coins = [ei.Bernoulli("1/4"), ei.Bernoulli("3/4")]
+@either_way
+def test_mdl_sees_a_lead_too_small_for_balls(bias, coin):
+    coins = [coin("1/4"), coin("3/4")]
     model = ei.MDL(coins, [Fraction(1, 2) + bias, Fraction(1, 2) - bias])
     pair = Fraction(1, 16) if bias < 0 else Fraction(3, 16)
     assert model.entropy("01" * 1000).digits(20) == (-1000 * ei.ln(pair)).digits(20)
 
 
-def test_mdl_tells_apart_experts_whose_rows_are_too_close_for_balls():
+@either_way
+def test_mdl_tells_apart_experts_whose_rows_are_too_close_for_balls(coin):
     close = Fraction(1, 2) + Fraction(1, 10**60)
-    model = ei.MDL([ei.Bernoulli("1/2"), ei.Bernoulli(close)])
+    model = ei.MDL([coin("1/2"), coin(close)])
     assert model.entropy("1" * 50).digits(90) == (ei.ln(2) - 49 * ei.ln(close)).digits(90)
 
 
@@ -182,4 +204,4 @@ def test_nml_marginals_add_up_far_from_the_horizon(alphabet):
 
 @given(st.lists(st.integers(1, 9), max_size=600))
 def test_a_running_product_is_the_product(factors):
-    assert running_product(RATIONALS, map(Q, factors * 7)) == prod(factors) ** 7
+    assert RATIONALS.running_product(map(Q, factors * 7)) == prod(factors) ** 7

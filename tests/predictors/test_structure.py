@@ -1,6 +1,5 @@
 """The most probable tree, stationary laws, entropy rates, merging and exact draws."""
 
-import random
 from collections import Counter
 from fractions import Fraction
 
@@ -10,7 +9,7 @@ from hypothesis import strategies as st
 
 import exactinduct as ei
 from exactinduct.exact import RATIONALS
-from exactinduct.predictors import sampling
+from exactinduct.predictors import dice, sampling
 from exactinduct.predictors.forms import state_after
 from tests.predictors import textbook
 
@@ -93,29 +92,51 @@ def test_equal_outlooks_are_equal_states(predictor, first, second):
 
 
 @pytest.mark.parametrize(
-    "predictor", [ei.IID(["1/3", 0, "1/6", "1/2"], "abcd"), ei.CTW(1), ei.MDL(B), ei.PTW(2)]
+    ("predictor", "length"),
+    [
+        (ei.IID(["1/3", 0, "1/6", "1/2"], "abcd"), 2),
+        (ei.CTW(1), 2),
+        (ei.MDL(B), 2),
+        (ei.PTW(2), 2),
+        (ei.NML(3), 2),
+        (ei.NML(2, "abc"), 2),
+        (ei.Consensus([B[0], ei.Consensus([B[1], ei.Bernoulli(1)])], ["1/3", "2/3"]), 3),
+        (ei.Dirichlet(["1/2", "3/2"], order=1, past="1"), 4),
+        (ei.Dirichlet(["1/6", "1/6", "1/3"], alphabet="abc"), 2),
+        (ei.HiddenMarkov([[0, 1], ["1/4", "3/4"]], [["1/4", "3/4"], [1, 0]], ["3/4", "1/4"]), 3),
+    ],
+    ids=repr,
 )
-def test_a_draw_is_where_a_uniform_number_falls(predictor, monkeypatch):
+def test_a_draw_is_where_a_uniform_number_falls(predictor, length, monkeypatch):
     """With two bits at a time, most draws need more, and every way to supply them is followed."""
+
+    class Exhausted(Exception):
+        pass
 
     class Scripted:
         def __init__(self, seed):
-            self.digits = iter(script)
+            self.left = list(script[::-1])
+
+        def randrange(self, ways):
+            if not self.left:
+                raise Exhausted(ways)
+            return self.left.pop()
 
         def getrandbits(self, bits):
-            return next(self.digits)
+            return self.randrange(2**bits)
 
-    monkeypatch.setattr(sampling, "_BITS", 2)
-    monkeypatch.setattr(random, "Random", Scripted)
-    found, waiting, unresolved = Counter(), [()], 0
-    for script in waiting:
+    monkeypatch.setattr(dice, "BITS", 2)
+    monkeypatch.setattr(sampling, "Random", Scripted)
+    found, waiting, unresolved = Counter(), [((), Fraction(1))], 0
+    for script, chance in waiting:
         try:
-            found[predictor.sample(2)] += Fraction(1, 4 ** len(script))
-        except StopIteration:
-            if len(script) < 9:
-                waiting += [(*script, digit) for digit in range(4)]
+            found[predictor.sample(length)] += chance
+        except Exhausted as stop:
+            [ways] = stop.args
+            if chance > Fraction(1, 4**9):
+                waiting += [((*script, digit), chance / ways) for digit in range(ways)]
             else:
-                unresolved += Fraction(1, 4 ** len(script))
+                unresolved += chance
     assert unresolved < Fraction(1, 1000)
-    for x in textbook.strings(predictor.alphabet, 2):
+    for x in textbook.strings(predictor.alphabet, length):
         assert found[x] <= predictor.probability(x) <= found[x] + unresolved
