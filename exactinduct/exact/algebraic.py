@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import pairwise
 from typing import Literal
 
@@ -12,8 +12,8 @@ from flint import arb_poly, fmpq_poly, fmpz_poly
 from exactinduct.exact.arithmetic import Ball, ball_bounds, balls
 from exactinduct.exact.notation import decimal_latex
 from exactinduct.exact.polynomials import polynomial_text
-from exactinduct.exact.rational import LITERAL_DIGITS, Q, RationalLike, fraction, integer, rational
-from exactinduct.exact.real import Real, sqrt
+from exactinduct.exact.rational import LITERAL_DIGITS, Q, fraction, integer
+from exactinduct.exact.real import Real, RealLike, sqrt
 from exactinduct.limits import check_time
 
 _FIRST_BITS = 72
@@ -54,30 +54,35 @@ class Algebraic:
     def __float__(self) -> float:
         return float(self._settled(float))
 
-    def _side(self, other: RationalLike) -> int:
-        point = fraction(rational(other))
-        near = self._settled(lambda end: (end > point) - (end < point))
-        return (near > point) - (near < point)
+    def _side(self, other: RealLike) -> int:
+        """The sign of the root minus a value. The bounds hold no other root, so a root between them is this."""
+        point = Real(other)
+        for low, high in map(self.bounds, _precisions()):
+            if not low <= point <= high:
+                break
+            if reduce(lambda value, c: value * point + c, reversed(self.polynomial), Real(0)) == 0:
+                return 0
+        return 1 if point < low else -1
 
-    def __lt__(self, other: "Algebraic | RationalLike") -> bool:
+    def __lt__(self, other: "Algebraic | RealLike") -> bool:
         if not isinstance(other, Algebraic):
             return self._side(other) < 0
         pairs = ((self.bounds(bits), other.bounds(bits)) for bits in _precisions())
         return self != other and next(a < b for a, b in pairs if a[1] < b[0] or b[1] < a[0])
 
-    def __gt__(self, other: "Algebraic | RationalLike") -> bool:
+    def __gt__(self, other: "Algebraic | RealLike") -> bool:
         return other < self if isinstance(other, Algebraic) else self._side(other) > 0
 
-    def __le__(self, other: "Algebraic | RationalLike") -> bool:
+    def __le__(self, other: "Algebraic | RealLike") -> bool:
         return not self > other
 
-    def __ge__(self, other: "Algebraic | RationalLike") -> bool:
+    def __ge__(self, other: "Algebraic | RealLike") -> bool:
         return not self < other
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Algebraic):
             return (self.polynomial, self.index) == (other.polynomial, other.index)
-        return self._side(other) == 0 if isinstance(other, int | Fraction | Q) else NotImplemented
+        return self._side(other) == 0 if isinstance(other, int | Fraction | Q | Real) else NotImplemented
 
     def simplest(self) -> "Fraction | Real | Algebraic":
         """A `Fraction` if the root is rational, a `Real` if a square root writes it, and else itself."""
@@ -92,6 +97,8 @@ class Algebraic:
 
     def _repr_latex_(self) -> str:
         return f"${self.latex()}$"
+
+    _sympy_ = Real._sympy_
 
     def __str__(self) -> str:
         return f"the root of {polynomial_text(list(self.polynomial))} near {self.digits()}"

@@ -9,6 +9,9 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
+from functools import reduce
+from itertools import islice
+from math import prod
 from typing import Any, TypeAlias
 
 from flint import arb, arb_poly, ctx, fmpq_poly
@@ -21,12 +24,18 @@ Count: TypeAlias = Any  # an integer, or an array of them
 Ball: TypeAlias = arb
 
 
-def _in_pairs(combine: Callable[[Value, Value], Value], values: list[Value]) -> Value:
-    # Operands of like size keep the cost of big numbers near linear.
-    while len(values) > 1:
-        check_time()
-        values = [*map(combine, values[::2], values[1::2]), *values[len(values) & ~1 :]]
-    return values[0]
+def _in_pairs(
+    combine: Callable[[Value, Value], Value], values: Iterable[Value], empty: Callable[[], Value]
+) -> Value:
+    """Combine values as they come, always two of like size, which keeps the cost of big numbers near linear."""
+    partial: list[Value] = []  # one for each binary 1 of the count
+    for count, value in enumerate(values, 1):
+        if not count % 4:
+            check_time()
+        while not count % 2:
+            value, count = combine(partial.pop(), value), count // 2
+        partial.append(value)
+    return reduce(combine, reversed(partial)) if partial else empty()
 
 
 class Arithmetic:
@@ -34,6 +43,10 @@ class Arithmetic:
 
     def number(self, value: Q) -> Value:
         """A rational constant."""
+        raise NotImplementedError
+
+    def column(self, column: Any) -> Value:
+        """A `Column` of rational constants, in an arithmetic of arrays."""
         raise NotImplementedError
 
     def power(self, base: Value, exponent: Count) -> Value:
@@ -58,11 +71,18 @@ class Arithmetic:
 
     def sum(self, values: Iterable[Value]) -> Value:
         """The sum; 0 of nothing."""
-        return _in_pairs(operator.add, list(values) or [self.number(Q(0))])
+        return _in_pairs(operator.add, values, lambda: self.number(Q(0)))
 
     def product(self, values: Iterable[Value]) -> Value:
         """The product; 1 of nothing."""
-        return _in_pairs(operator.mul, list(values) or [self.number(Q(1))])
+        return _in_pairs(operator.mul, values, lambda: self.number(Q(1)))
+
+    def running_product(self, factors: Iterable[Value]) -> Value:
+        """The product of many small factors, which are never all held at once. Rationals may be among them."""
+        remaining = iter(factors)
+        batches = iter(lambda: list(islice(remaining, 64)), [])
+        parts = (prod(others, start=self.number(first)) for first, *others in batches)
+        return _in_pairs(lambda *pair: self.product(pair), parts, lambda: self.number(Q(1)))
 
     def convolution(self, left: Sequence[Value], right: Sequence[Value]) -> list[Value]:
         """The first `len(left)` coefficients of the product of two polynomials with that many each."""
@@ -152,7 +172,7 @@ class Balls(Arithmetic):
         return sum(values, arb(0))
 
     def max(self, values: Iterable[Ball]) -> Ball:
-        return _in_pairs(arb.max, list(values))
+        return reduce(arb.max, values)
 
     def convolution(self, left: Sequence[Ball], right: Sequence[Ball]) -> list[Ball]:
         product = arb_poly(list(left)) * arb_poly(list(right))

@@ -19,12 +19,9 @@ class BallColumn:
     def __init__(self, balls: Iterable[Ball]) -> None:
         self.balls: Array = balls if isinstance(balls, np.ndarray) else np.fromiter(balls, object)
 
-    @staticmethod
-    def of(column: Column) -> "BallColumn":
-        """Exact rationals, rounded."""
-        return BallColumn(map(Ball, column.numerators.tolist())) / BallColumn(
-            map(Ball, column.denominators.tolist())
-        )
+    def fields(self) -> tuple[Array]:
+        """The arrays that it is made of."""
+        return (self.balls,)
 
     def __add__(self, other: "BallColumn") -> "BallColumn":
         return BallColumn(self.balls + other.balls)
@@ -60,6 +57,10 @@ class BallColumns(Arithmetic):
 
     def number(self, value: Q) -> BallColumn:
         return BallColumn([self.single.number(value)])
+
+    def column(self, column: Column) -> BallColumn:
+        tops, bottoms = (BallColumn(map(Ball, part.tolist())) for part in column.fields())
+        return tops / bottoms
 
     def power(self, base: BallColumn, exponent: Count) -> BallColumn:
         if isinstance(exponent, np.ndarray) and len(base.balls) == 1:

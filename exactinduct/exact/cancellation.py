@@ -5,65 +5,18 @@ ln(1 + the others over it). Sums go over a common denominator and are multiplied
 roots of rationals are written over one coprime base, where r + sum q ln x is zero only if it shows so.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache
 from math import ceil
 from typing import TypeAlias
 
 from exactinduct.exact import nodes
+from exactinduct.exact.coprime import CoprimeBase, least_root
 from exactinduct.exact.nodes import ONE, ZERO, Exp, Exponent, Ln, Node, Number, Product, Sum
-from exactinduct.exact.rational import Q, Z
-from exactinduct.limits import check_time
 
 Largest: TypeAlias = Callable[[tuple[Node, ...]], int | None]
 _MOST_TERMS = 20_000  # multiplying out stops here, and the sum stays as it was
-
-
-def without(value: Z, factor: Z) -> tuple[Z, int]:
-    """Divide out a factor as often as it goes, by repeated squaring, and say how often that was."""
-    quotient, remainder = divmod(value, factor)
-    if remainder:
-        return value, 0
-    rest, pairs = without(quotient, factor * factor)
-    quotient, remainder = divmod(rest, factor)
-    return (rest, 2 * pairs + 1) if remainder else (quotient, 2 * pairs + 2)
-
-
-def coprime_base(values: Iterable[Z]) -> list[Z]:
-    """Pairwise coprime integers above 1 whose powers multiply to each of the values. Nothing is factored.
-
-    >>> sorted(coprime_base([Z(12), Z(18), Z(35)]))
-    [2, 3, 35]
-    """
-    base: list[Z] = []
-    product = Z(1)
-    waiting = sorted(values, reverse=True)
-    while waiting:
-        check_time()
-        value = waiting.pop()
-        if value == 1:
-            continue
-        if (common := value.gcd(product)) == 1:
-            base.append(value)
-            product *= value
-            continue
-        place, common = next((i, d) for i, known in enumerate(base) if (d := known.gcd(common)) != 1)
-        if common == base[place]:
-            waiting.append(without(value, common)[0])
-        else:
-            known = base.pop(place)
-            product //= known
-            waiting += [without(value, common)[0], without(known, common)[0], common]
-    return base
-
-
-def _least_root(value: Z) -> Z:
-    degree = 2
-    while value.is_perfect_power():
-        while value.root(degree) ** degree != value:
-            degree += 1
-        value = value.root(degree)
-    return value
+_NO_BASE = CoprimeBase()
 
 
 class _TooManyTerms(Exception):
@@ -71,7 +24,7 @@ class _TooManyTerms(Exception):
 
 
 class _Rewriter:
-    def __init__(self, largest: Largest, base: list[Z] | None) -> None:
+    def __init__(self, largest: Largest, base: CoprimeBase = _NO_BASE) -> None:
         self.largest, self.base = largest, base
         self.rewritten: dict[Node, Node] = {}
         self.expanded: dict[Node, Node] = {}
@@ -95,25 +48,14 @@ class _Rewriter:
             return nodes.monomial((nodes.exp(term), nodes.as_exponent(factor)) for term, factor in parts)
         return node
 
-    def over_base(self, value: Q) -> list[tuple[Node, int]]:
-        """A positive rational as powers of the base. What the base does not reach stays whole."""
-        top, bottom, powers = value.p, value.q, []
-        for factor in self.base or ():
-            if top == bottom:
-                break
-            (top, above), (bottom, below) = without(top, factor), without(bottom, factor)
-            if above or below:
-                powers.append((nodes.number(Q(factor)), above - below))
-        return [*powers, (nodes.number(Q(top, bottom)), 1)]
-
     def factor(self, node: Node, exponent: Exponent) -> list[tuple[Node, Exponent]]:
         if isinstance(node, Number):
-            return [(factor, power * exponent) for factor, power in self.over_base(node.value)]
+            return [(nodes.number(x), power * exponent) for x, power in self.base.powers(node.value)]
         return [(self(node), exponent)]
 
     def logarithm(self, node: Node, *, rewritten: bool = False) -> Node:
         if isinstance(node, Number):
-            return nodes.linear((nodes.ln(factor), power) for factor, power in self.over_base(node.value))
+            return nodes.linear((nodes.ln(nodes.number(x)), k) for x, k in self.base.powers(node.value))
         factors = nodes.factors_of(node)
         if factors != [(node, 1)] and all(factor.sign for factor, _ in factors):
             # Factors that are not negative, with a positive product, are each positive.
@@ -173,28 +115,28 @@ class _Rewriter:
         return self.expanded[node]
 
 
-def _base_of(root: Node) -> list[Z]:
+def _base_of(root: Node) -> CoprimeBase:
     """A coprime base for the rationals under the logarithms and unexpanded powers of a value."""
     logged: set[Number] = set()
     raised: set[Number] = set()
 
-    def visit(node: Node, _: list[None]) -> None:
+    def visit(node: Node, _: list[object]) -> None:
         if isinstance(node, Ln | Product):
             (logged if isinstance(node, Ln) else raised).update(
                 c for c in node.children if isinstance(c, Number)
             )
 
     nodes.fold(root, visit, lambda node: None if isinstance(node, Sum | Product | Ln | Exp) else node)
-    base = coprime_base(part for each in logged | raised for part in (each.value.p, each.value.q))
-    return [_least_root(factor) if raised and factor.bit_length() < 2**12 else factor for factor in base]
+    base = CoprimeBase(part for each in logged | raised for part in (each.value.p, each.value.q))
+    return CoprimeBase(least_root(x) if x.bit_length() < 2**12 else x for x in base) if raised else base
 
 
 def cancel(node: Node, largest: Largest) -> Node:
     """The same value with like terms cancelled. `largest` picks a term that is surely positive, or None."""
     largest = cache(largest)
     try:
-        node = _Rewriter(largest, None)(node)
-        if base := _base_of(node):
+        node = _Rewriter(largest)(node)
+        if any(base := _base_of(node)):
             node = _Rewriter(largest, base)(node)
         return ZERO if any(_sides_agree(factor, largest) for factor, _ in nodes.factors_of(node)) else node
     except RecursionError:
@@ -209,7 +151,7 @@ def _sides_agree(node: Node, largest: Largest) -> bool:
     if any(term.sign != nodes.POSITIVE for term, _ in parts):
         return False
     left, right = (nodes.linear([(term, abs(factor))]) for term, factor in parts)
-    difference = _Rewriter(largest, None)(nodes.ln(nodes.divide(left, right)))
+    difference = _Rewriter(largest)(nodes.ln(nodes.divide(left, right)))
     return _Rewriter(largest, _base_of(difference))(difference) is ZERO
 
 
@@ -220,7 +162,6 @@ def is_never_zero(node: Node) -> bool:
     """
 
     def is_linear(factor: Node) -> bool:
-        terms = [term for term, _ in nodes.summands(factor)]
-        return all(t is ONE or (isinstance(t, Ln) and isinstance(t.children[0], Number)) for t in terms)
+        return all(term is ONE or nodes.logged(term) for term, _ in nodes.summands(factor))
 
     return all(factor.sign == nodes.POSITIVE or is_linear(factor) for factor, _ in nodes.factors_of(node))

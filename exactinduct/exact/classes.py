@@ -15,14 +15,15 @@ import numpy as np
 from exactinduct import limits
 from exactinduct.errors import TooLarge, Undecided
 from exactinduct.exact import leaves, nodes, signs
-from exactinduct.exact.arithmetic import Balls, ball_sign, balls
+from exactinduct.exact.arithmetic import Arithmetic, Ball, Balls, ball_sign, balls
 from exactinduct.exact.ball_columns import BallColumn, BallColumns
 from exactinduct.exact.cancellation import cancel
 from exactinduct.exact.columns import COLUMNS, Array, Column, integers
-from exactinduct.exact.enclosures import UNKNOWN, Enclosure, Enclosures
+from exactinduct.exact.enclosures import LN2, UNKNOWN, Enclosure, Enclosures
 from exactinduct.exact.leaves import Choice, Entries
 from exactinduct.exact.nodes import Ln, Log1p, Node, Sum
 from exactinduct.exact.rational import Q
+from exactinduct.exact.rounding import POWER_BITS
 
 T = TypeVar("T")
 _SHARP = 2.0**-16  # an enclosure wider than this is worth cancelling for
@@ -68,45 +69,41 @@ def _some(node: Node, indices: Array) -> Node:
     return node if len(indices) == node.size else leaves.take(node, indices)
 
 
+def _computed(root: Node, arithmetic: Arithmetic, single: Callable[[Node], T]) -> T:
+    """A node in an arithmetic of arrays. `single` gives the parts that all classes share."""
+
+    def visit(node: Node, values: list[T]) -> Any:
+        limits.check_time()
+        return node.compute(arithmetic, values)
+
+    return nodes.fold(root, visit, lambda node: None if node.size else single(node))
+
+
 def exact(root: Node) -> Column:
     """The fractions of a node that is built from rationals alone."""
-
-    def visit(node: Node, values: list[Column]) -> Column:
-        limits.check_time()
-        if isinstance(node, Choice):
-            return Column(
-                node.chosen([v.numerators for v in values]), node.chosen([v.denominators for v in values])
-            )
-        return node.compute(COLUMNS, values)  # type: ignore[no-any-return]
-
-    return nodes.fold(root, visit, lambda node: None if node.size else Column.of([signs.expand(node)]))  # type: ignore[no-any-return]
+    return _computed(root, COLUMNS, lambda node: COLUMNS.number(signs.expand(node)))
 
 
 def in_balls(root: Node, arithmetic: Balls) -> BallColumn:
     """A ball for each class."""
-    columns = BallColumns(arithmetic)
-
-    def visit(node: Node, values: list[BallColumn]) -> Any:
-        limits.check_time()
-        if isinstance(node, Choice):
-            return BallColumn(node.chosen([value.balls for value in values]))
-        return BallColumn.of(node.column) if isinstance(node, Entries) else node.compute(columns, values)
-
-    found: BallColumn = nodes.fold(
-        root, visit, lambda n: None if n.size else BallColumn([signs.ball(n, arithmetic.bits)])
+    return _computed(
+        root, BallColumns(arithmetic), lambda node: BallColumn([signs.ball(node, arithmetic.bits)])
     )
-    return found
+
+
+def _fair_ball(node: Node) -> Ball:
+    """A ball around a single value, with one more effort if the first is blurred."""
+    if (ball := signs.ball(node)).rel_accuracy_bits() >= 24:
+        return ball
+    if any(child.children for child in node.children):
+        return signs.ball(signs.simpler(node, signs.CANCELLED))
+    return signs.ball(node, 16 * signs.FIRST_BITS)
 
 
 def _enclose_single(node: Node) -> Enclosure:
     if node.enclosure is None:
-        ball = signs.ball(node)
-        if ball.rel_accuracy_bits() < 24 and any(child.children for child in node.children):
-            ball = signs.ball(signs.simpler(node, signs.CANCELLED), signs.FIRST_BITS)
-        elif ball.rel_accuracy_bits() < 24:
-            ball = signs.ball(node, 16 * signs.FIRST_BITS)
-        node.enclosure = Enclosure.from_ball(ball)
-    return node.enclosure  # type: ignore[no-any-return]
+        node.enclosure = Enclosure.from_ball(_fair_ball(node))
+    return node.enclosure
 
 
 def enclose(root: Node) -> Enclosure:
@@ -114,13 +111,7 @@ def enclose(root: Node) -> Enclosure:
     arithmetic = Enclosures()
 
     def visit(node: Node, values: list[Enclosure]) -> Enclosure:
-        if isinstance(node, Choice):
-            node.enclosure = Enclosure(
-                *map(node.chosen, zip(*(value.fields() for value in values), strict=True))
-            )
-        elif isinstance(node, Entries):
-            node.enclosure = Enclosure.from_column(node.column)
-        elif isinstance(node, Sum):  # the terms that all classes share are added first, in Arb
+        if isinstance(node, Sum):  # the terms that all classes share are added first, in Arb
             common = nodes.linear([part for part in nodes.summands(node) if not part[0].size])
             terms = [
                 value if factor == 1 else -value if factor == -1 else value * arithmetic.number(factor)
@@ -132,10 +123,21 @@ def enclose(root: Node) -> Enclosure:
             )
         else:
             node.enclosure = node.compute(arithmetic, values)
-        return node.enclosure  # type: ignore[no-any-return]
+        return node.enclosure
 
     with np.errstate(all="ignore"):  # an infinite or NaN error is how an enclosure says that it does not know
-        return nodes.fold(root, visit, lambda node: node.enclosure if node.size else _enclose_single(node))  # type: ignore[no-any-return]
+        return nodes.fold(root, visit, lambda node: node.enclosure if node.size else _enclose_single(node))
+
+
+def check_power(logarithm: Node) -> None:
+    """Refuse a power whose natural logarithm is surely this far from 0."""
+    if logarithm.size:
+        view = enclose(logarithm)
+        size = np.max(abs(view.shifted(0)) * np.less(view.error, 0.5))
+    else:
+        size = float(_fair_ball(logarithm).abs_lower())
+    if size > 1:
+        POWER_BITS.check(int(min(size, 2.0**62) / LN2), "The size in bits of a power")
 
 
 def _filtered(enclosure: Enclosure, size: int) -> Array:
@@ -160,7 +162,7 @@ def _largest(terms: tuple[Node, ...]) -> int | None:
 
 
 def _cancelled(node: Node, indices: Array) -> Iterator[tuple[Array, Node]]:
-    def opened(part: Node, _: list[None]) -> None:
+    def opened(part: Node, _: list[object]) -> None:
         if isinstance(part, Choice) and any(option.size for option in part.children):
             agreed(part.places)  # with one choice for all, it is that option, whose terms can cancel
 
@@ -175,8 +177,8 @@ def _cancelled(node: Node, indices: Array) -> Iterator[tuple[Array, Node]]:
 def _sharpened(node: Node) -> Enclosure:
     """The filter's view, with like terms cancelled wherever they blur it."""
     view = enclose(node)
-    if node.simpler is None:
-        node.simpler = {}
+    if not node.sharp:
+        node.sharp = True
         blurred = np.flatnonzero(
             np.broadcast_to(~np.less(view.error, _SHARP) & (view.mantissa != 0), node.size)
         )

@@ -33,7 +33,8 @@ def times(left: Array, right: Array) -> Array:
     """The exact product of two integer arrays."""
     if left.dtype != object and right.dtype != object and _largest(left) * _largest(right) < _WORD:
         return left * right
-    return left.astype(object, copy=False) * right.astype(object, copy=False)  # type: ignore[no-any-return]
+    product: Array = left.astype(object, copy=False) * right.astype(object, copy=False)
+    return product
 
 
 def _plus(left: Array, right: Array) -> Array:
@@ -62,16 +63,18 @@ class Column:
     def __len__(self) -> int:
         return max(len(self.numerators), len(self.denominators))
 
+    def fields(self) -> tuple[Array, Array]:
+        """The arrays that it is made of."""
+        return self.numerators, self.denominators
+
     def spread(self, size: int) -> tuple[Array, Array]:
         """Numerators and denominators, each of full length."""
-        return tuple(  # type: ignore[return-value]
-            part if len(part) == size else part.repeat(size) for part in (self.numerators, self.denominators)
-        )
+        tops, bottoms = (part if len(part) == size else part.repeat(size) for part in self.fields())
+        return tops, bottoms
 
     def take(self, indices: Array) -> "Column":
         """The entries at these places."""
-        parts = (self.numerators, self.denominators)
-        return Column(*(part if len(part) == 1 else part[indices] for part in parts))
+        return Column(*(part if len(part) == 1 else part[indices] for part in self.fields()))
 
     def entries(self) -> list[Q]:
         """Each entry as a rational."""
@@ -118,10 +121,9 @@ def _raised(bases: Array, exponents: Array) -> Array:
     _check_size(bits, max(len(bases), len(exponents)))
     if bits > 2**11:  # where FLINT's products overtake Python's
         bases = np.fromiter(map(Z, bases.tolist()), object)
-    if len(bases) == 1:
-        distinct, places = np.unique(exponents, return_inverse=True)
-        return (bases.astype(object) ** distinct.astype(object))[places]  # type: ignore[no-any-return]
-    return bases.astype(object) ** exponents.astype(object)  # type: ignore[no-any-return]
+    distinct, places = np.unique(exponents, return_inverse=True) if len(bases) == 1 else (exponents, ...)
+    powers: Array = bases.astype(object) ** distinct.astype(object)
+    return powers[places]
 
 
 class Columns(Arithmetic):
@@ -129,6 +131,9 @@ class Columns(Arithmetic):
 
     def number(self, value: Q) -> Column:
         return Column.of([value])
+
+    def column(self, column: Column) -> Column:
+        return column
 
     def power(self, base: Column, exponent: Count) -> Column:
         exponents = exponent if isinstance(exponent, np.ndarray) else integers([exponent])

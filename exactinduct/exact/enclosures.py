@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
 from math import factorial
+from operator import methodcaller
 from typing import Any
 
 import numpy as np
@@ -29,7 +30,7 @@ _FAR = 2**40  # past this exponent an entry is given up, so that exponents never
 _BOTTOM = -(2**61)  # the weight of a zero
 _DEEPEST = -1000  # a shift stops here, short of underflow; what that adds is far below U
 _MOST_FACTORS = 1000  # a product of this many mantissas cannot underflow
-_bit_lengths: Any = np.frompyfunc(int.bit_length, 1, 1)
+_bit_lengths: Any = np.frompyfunc(methodcaller("bit_length"), 1, 1)
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -83,11 +84,6 @@ class Enclosure:
         except OverflowError:
             shifts = np.maximum(_bit_lengths(values).astype(np.int64) - 63, 0)
             return Enclosure.of((values >> shifts.astype(object)).astype(np.float64), shifts, 2 * U)
-
-    @staticmethod
-    def from_column(column: Column) -> "Enclosure":
-        """Exact rationals, rounded."""
-        return Enclosure.from_integers(column.numerators) / Enclosure.from_integers(column.denominators)
 
     def to_ball(self) -> Ball:
         """The ball of a single entry. Call it inside `balls`."""
@@ -171,11 +167,11 @@ class Enclosure:
         shift = np.subtract(self.exponent, exponent, dtype=np.int64).clip(_DEEPEST, 60)
         return self.mantissa * (shift + 1023 << 52).view(np.float64)  # the bits of 2.0 ** shift
 
-    def total(self) -> "Enclosure":
-        """The sum of all entries. In any order, adding k floats errs by under k U times their total size."""
+    def total(self, size: int) -> "Enclosure":
+        """The sum of `size` entries. In any order, adding k floats errs by under k U times their total size."""
         top = np.max(self.weights())
-        terms = self.shifted(top)
-        allowance = 2 * (np.size(terms) + 2) * U
+        terms = np.broadcast_to(self.shifted(top), size)
+        allowance = 2 * (size + 2) * U
         radius = np.sum(abs(terms) * (self.error + allowance)) * (SAFE + allowance)
         return Enclosure.around(np.sum(terms), 0 if top == _BOTTOM else top, radius)
 
@@ -253,13 +249,16 @@ def _running_products(terms: Enclosure, size: int) -> Enclosure:
 class Enclosures(Arithmetic):
     """Arithmetic on enclosures. Counts repeat, so a function of a count is tabulated and looked up."""
 
+    def __init__(self) -> None:
+        self._tables: dict[Hashable, tuple[int, int, Enclosure]] = {}
+
     def number(self, value: Q) -> Enclosure:
         top, bottom = ratio(value)
         shift = top.bit_length() - bottom.bit_length()
         return Enclosure.of((top << max(-shift, 0)) / (bottom << max(shift, 0)), shift, 2 * U)
 
-    def __init__(self) -> None:
-        self._tables: dict[Hashable, tuple[int, int, Enclosure]] = {}
+    def column(self, column: Column) -> Enclosure:
+        return Enclosure.from_integers(column.numerators) / Enclosure.from_integers(column.denominators)
 
     def _looked_up(self, name: Hashable, count: Array, table: Callable[[int, int], Enclosure]) -> Enclosure:
         """A function at each count. `table(low, high)` gives its values from one count to another."""
@@ -304,8 +303,8 @@ class Enclosures(Arithmetic):
     def power(self, base: Enclosure, exponent: Count) -> Enclosure:
         if isinstance(exponent, Fraction):
             return (base.log() * self.number(Q(*exponent.as_integer_ratio()))).exp()
-        if isinstance(exponent, int) and abs(exponent) <= 1:
-            return [_ONE, base, _ONE / base][exponent] if exponent < 1 else base
+        if isinstance(exponent, int) and exponent == -1:  # every quotient comes this way
+            return _ONE / base
         result, remaining = _ONE, abs(exponent)
         while np.any(remaining):
             result = (result * base).where(remaining % 2 == 1, result).tamed()

@@ -5,11 +5,10 @@ from math import floor, lcm
 
 from exactinduct.errors import Undecided
 from exactinduct.exact import nodes, signs
-from exactinduct.exact.cancellation import coprime_base, without
-from exactinduct.exact.nodes import Ln, Node, Number
-from exactinduct.exact.rational import Q, Z
+from exactinduct.exact.coprime import CoprimeBase
+from exactinduct.exact.nodes import Node
+from exactinduct.exact.rational import Q
 from exactinduct.exact.real import Real, total, wrap
-from exactinduct.limits import check_time
 
 
 class TooClose(Undecided):
@@ -19,18 +18,14 @@ class TooClose(Undecided):
 def summands(value: Real) -> list[tuple[Real, Q]]:
     """A finite value as a sum of rational multiples of simpler ones."""
     node = signs.with_fractions(value.node)
-    if not all(term is nodes.ONE or _logged(term) for term, _ in nodes.summands(node)):
+    if not all(term is nodes.ONE or nodes.logged(term) for term, _ in nodes.summands(node)):
         node = signs.simpler(node, signs.CANCELLED)
     return [(wrap(term), factor) for term, factor in nodes.summands(node) if factor]
 
 
 def logged(value: Real) -> Q | None:
     """The x of a value that is written ln x, for a rational x."""
-    return _logged(value.node)
-
-
-def _logged(node: Node) -> Q | None:
-    return inner.value if isinstance(node, Ln) and isinstance(inner := node.children[0], Number) else None
+    return nodes.logged(value.node)
 
 
 class Lattice:
@@ -48,9 +43,11 @@ class Lattice:
 
     def __init__(self, values: Sequence[Real], reach: int, bits: int) -> None:
         parts = [[(term.node, factor) for term, factor in summands(value)] for value in values]
-        logs = {term: x for part in parts for term, _ in part if (x := _logged(term)) is not None}
-        base = coprime_base({end for x in logs.values() for end in (x.p, x.q)})
-        spread = {term: list(_over(x, base)) for term, x in logs.items()}
+        logs = {term: x for part in parts for term, _ in part if (x := nodes.logged(term)) is not None}
+        base = CoprimeBase({end for x in logs.values() for end in (x.p, x.q)})
+        spread = {
+            term: [(nodes.ln(nodes.number(y)), k) for y, k in base.powers(x)] for term, x in logs.items()
+        }
         places: dict[Node, int] = {}
         vectors: list[dict[int, Q]] = [{} for _ in parts]
         for vector, part in zip(vectors, parts, strict=True):
@@ -100,17 +97,6 @@ class Lattice:
                 self._names[place] = f"*{name}" if logged(self.basis[place]) else f"*({name})" * (name != "1")
             terms.append(f"{x}{self._names[place]}")
         return " + ".join(terms).replace("+ -", "- ") or "0"
-
-
-def _over(x: Q, base: Sequence[Z]) -> Iterator[tuple[Node, int]]:
-    check_time()
-    rest = x.p * x.q
-    for factor in base:
-        if rest == 1:
-            break
-        if not rest % factor:
-            rest, power = without(rest, factor)
-            yield nodes.ln(nodes.number(Q(factor))), -power if x.p % factor else power
 
 
 def _fixed_point(value: Real, bits: int) -> int:

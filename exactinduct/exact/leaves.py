@@ -68,7 +68,7 @@ class Entries(Node):
         self.column, self.size = column, len(column)
 
     def compute(self, arithmetic: Arithmetic, values: list[Value]) -> Value:
-        return self.column
+        return arithmetic.column(self.column)
 
     def rebuilt(self, children: list[Node], indices: Array | None = None) -> Node:
         return self if indices is None else entries(self.column.take(indices))
@@ -76,7 +76,7 @@ class Entries(Node):
 
 def entries(column: Column) -> Node:
     """The node of a column: a plain `Number` if its entries are written alike."""
-    tops, bottoms = column.numerators, column.denominators
+    tops, bottoms = column.fields()
     if all(part[0] == part[-1] and (len(part) == 1 or (part == part[0]).all()) for part in (tops, bottoms)):
         return number(Q(int(tops[0]), int(bottoms[0])))
     return Entries(column, tops.min())
@@ -112,12 +112,15 @@ class Choice(Node):
         super().__init__(options, rational=True, sign=min(option.sign for option in options))
         self.places, self.size = places, len(places)
 
-    def chosen(self, values: Sequence[Any]) -> Array:
-        """Each class's entry among the values of the options, where one entry may serve all classes."""
-        arrays = list(map(np.atleast_1d, values))
+    def compute(self, arithmetic: Arithmetic, values: list[Value]) -> Value:
+        return type(values[0])(*map(self._chosen, zip(*(value.fields() for value in values), strict=True)))
+
+    def _chosen(self, field: Sequence[Any]) -> Value:
+        """Each class's entry among those of the options, where one entry may serve all classes."""
+        arrays = list(map(np.atleast_1d, field))
         lengths = np.array(list(map(len, arrays)))
         within = np.arange(self.size) * (lengths > 1)[self.places]
-        return np.concatenate(arrays)[(np.cumsum(lengths) - lengths)[self.places] + within]  # type: ignore[no-any-return]
+        return np.concatenate(arrays)[(np.cumsum(lengths) - lengths)[self.places] + within]
 
     def rebuilt(self, children: list[Node], indices: Array | None = None) -> Node:
         return choice(children, self.places if indices is None else self.places[indices])
@@ -146,5 +149,4 @@ def take(root: Node, indices: Array, taken: dict[Node, Node] | None = None) -> N
             result.enclosure = node.enclosure.take(indices)
         return result
 
-    result: Node = fold(root, visit, lambda node: done.get(node) if node.size else node)
-    return result
+    return fold(root, visit, lambda node: done.get(node) if node.size else node)

@@ -244,3 +244,23 @@ def stationary(chain: Matrix[S], closed_class: Sequence[S]) -> dict[S, Q]:
     visits = {home: ONE} | fixed_point(transpose({state: chain[state] for state in others}), chain[home])
     total = sum(visits.values(), ZERO)
     return {state: visits[state] / total for state in closed_class}
+
+
+def law_after(chain: Matrix[S], law: Mapping[S, Q], steps: int) -> dict[S, Q]:
+    """The positive entries of a law some steps later, by repeated squaring of the dense matrix.
+
+    >>> law_after({"a": {"a": Q(1, 2), "b": Q(1, 2)}, "b": {"b": Q(1)}}, {"a": Q(1)}, 5)
+    {'a': 1/32, 'b': 31/32}
+    """
+    leap = fmpq_mat([[row.get(to, 0) for to in chain] for row in chain.values()])
+    masses = fmpq_mat([[law.get(state, 0) for state in chain]])
+    while steps:
+        check_time()
+        EXACT_BITS.check(
+            sum(p.height_bits() for p in leap.entries()), "The size in bits of a power of the chain"
+        )
+        if steps % 2:
+            masses *= leap
+        if steps := steps // 2:
+            leap *= leap
+    return {state: mass for state, mass in zip(chain, masses.entries(), strict=True) if mass}

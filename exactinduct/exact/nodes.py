@@ -12,10 +12,12 @@ from weakref import WeakValueDictionary
 
 from exactinduct.exact.arithmetic import Arithmetic, Value
 from exactinduct.exact.columns import Array
+from exactinduct.exact.enclosures import Enclosure
 from exactinduct.exact.rational import EXACT_BITS, Q, Z, ratio
 
 Exponent: TypeAlias = int | Fraction
 N = TypeVar("N", bound="Node")
+T = TypeVar("T")
 
 ANY_SIGN, NON_NEGATIVE, POSITIVE = range(3)
 _SMALL_BITS = 2**13  # a rational power is expanded at once up to this size
@@ -23,9 +25,19 @@ _known: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
 
 
 class Node:
-    """One exact value. `ball`, `enclosure` and `simpler` remember work done on it."""
+    """One exact value. `ball`, `enclosure`, `sharp` and `simpler` remember work done on it."""
 
-    __slots__ = ("__weakref__", "ball", "children", "enclosure", "rational", "sign", "simpler", "size")
+    __slots__ = (
+        "__weakref__",
+        "ball",
+        "children",
+        "enclosure",
+        "rational",
+        "sharp",
+        "sign",
+        "simpler",
+        "size",
+    )
 
     def __init__(
         self, children: Iterable["Node"] = (), *, rational: bool = False, sign: int = ANY_SIGN
@@ -35,7 +47,8 @@ class Node:
         self.rational: bool = rational and all(child.rational for child in self.children)
         self.sign = sign
         self.ball: tuple[int, Any] = (0, None)
-        self.enclosure: Any = None
+        self.enclosure: Enclosure | None = None
+        self.sharp = False  # whether like terms have been cancelled for the enclosure
         self.simpler: dict[int, Node] | None = None
 
     def compute(self, arithmetic: Arithmetic, values: list[Value]) -> Value:
@@ -53,9 +66,11 @@ def shared(key: Hashable, make: Callable[[], N]) -> N:
     return node if node is not None else _known.setdefault(key, make())
 
 
-def fold(root: Node, visit: Callable[[Any, list[Any]], Any], known: Callable[[Any], Any]) -> Any:
+def fold(
+    root: Node, visit: Callable[[Node, list[T]], T], known: Callable[[Node], T | None] = lambda _: None
+) -> T:
     """Visit a graph from its leaves up, each node once. `known` gives a node's result early, or None."""
-    results: dict[Node, Any] = {}
+    results: dict[Node, T] = {}
     stack = [(root, False)]
     while stack:
         node, ready = stack.pop()
@@ -286,6 +301,11 @@ def ln(node: Node) -> Node:
         return node.children[0]
     sign = POSITIVE if isinstance(node, Number) and node.value > 1 else ANY_SIGN
     return shared((Ln, node), lambda: Ln([node], sign=sign))
+
+
+def logged(node: Node) -> Q | None:
+    """The x of a node that is written ln x, for a rational x."""
+    return inner.value if isinstance(node, Ln) and isinstance(inner := node.children[0], Number) else None
 
 
 class Log1p(Node):

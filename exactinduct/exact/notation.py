@@ -74,9 +74,9 @@ def _gathered(node: Node, children: list[Node]) -> Node:
     groups: dict[Number, Q] = {}
     others = []
     for term, coefficient in nodes.summands(node.rebuilt(children)):
-        if isinstance(term, Ln) and isinstance(argument := term.children[0], Number):
+        if x := nodes.logged(term):
             size = nodes.number(abs(coefficient))
-            groups[size] = groups.get(size, ONE.value) * argument.value ** (1 if coefficient > 0 else -1)
+            groups[size] = groups.get(size, ONE.value) * x ** (1 if coefficient > 0 else -1)
         else:
             others.append((term, coefficient))
     logs = [
@@ -89,11 +89,8 @@ def _gathered(node: Node, children: list[Node]) -> Node:
 def _tidy(node: Node) -> Node:
     """The value with its fractions written out: as a rational if it is one, else in the shortest form at hand."""
     expanded = signs.with_fractions(node)
-    forms = [
-        nodes.fold(form, _gathered, lambda _: None)
-        for form in (expanded, signs.simpler(expanded, signs.CANCELLED))
-    ]
-    return min(forms, key=lambda form: nodes.fold(form, lambda _, sizes: 1 + sum(sizes), lambda _: None))  # type: ignore[no-any-return]
+    forms = [nodes.fold(form, _gathered) for form in (expanded, signs.simpler(expanded, signs.CANCELLED))]
+    return min(forms, key=lambda form: nodes.fold(form, lambda _, sizes: 1 + sum(sizes)))
 
 
 def _terms_in_long_sums(node: Node, inner: list[int]) -> int:
@@ -138,11 +135,11 @@ def write(root: Node, style: Text) -> str | None:
             raise TooLarge
         return written[node]
 
-    if style.abbreviated and nodes.fold(root, _terms_in_long_sums, lambda _: None) > 2000:
+    if style.abbreviated and nodes.fold(root, _terms_in_long_sums) > 2000:
         return None
     try:
         with limits.raised(**{"exact_bits": _LONGEST} if style.abbreviated else {}):
-            return str(nodes.fold(_tidy(root), visit, lambda _: None)[0])
+            return nodes.fold(_tidy(root), visit)[0]
     except TooLarge:
         return None
 
@@ -168,7 +165,7 @@ def to_sympy(root: Node) -> Any:
             else sympy.log(parts[0] + int(isinstance(node, Log1p)))
         )
 
-    return nodes.fold(_tidy(root), visit, lambda _: None)
+    return nodes.fold(_tidy(root), visit)
 
 
 def flatten(root: Node) -> list[Any]:
@@ -190,7 +187,7 @@ def flatten(root: Node) -> list[Any]:
         return len(steps) - 1
 
     def walk(node: Node) -> int:
-        return int(nodes.fold(node, visit, lambda _: None))
+        return nodes.fold(node, visit)
 
     walk(root)
     return steps

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from functools import cmp_to_key
-from typing import Any, Literal, TypeAlias
+from functools import cached_property, cmp_to_key
+from typing import Any, Literal, NoReturn, TypeAlias
 
 import numpy as np
 
@@ -13,9 +13,11 @@ from exactinduct.exact.arithmetic import Value
 from exactinduct.exact.columns import Array, Column
 from exactinduct.exact.nodes import Node
 from exactinduct.exact.rational import LITERAL_DIGITS, Q, RationalLike, fraction, integer, rational
-from exactinduct.exact.rounding import POWER_BITS, bounds, formatted, nearest_float, significant
+from exactinduct.exact.rounding import bounds, formatted, nearest_float, significant
 
 RealLike: TypeAlias = "Real | RationalLike"
+_Terms: TypeAlias = "tuple[Node, int, _Terms] | None"  # a linked list of nodes, each with its factor
+_SHORT_SUM = 16
 
 
 class Real:
@@ -39,7 +41,13 @@ class Real:
         return _unpickle, (notation.flatten(self.node), self.infinite)
 
     def __add__(self, other: RealLike) -> "Real":
-        return total([self, Real(other)])
+        other = Real(other)
+        return total([self, other]) if self.infinite or other.infinite else self._plus(other.node, 1)
+
+    def _plus(self, node: Node, factor: int) -> "Real":
+        if len(self.node.children) > _SHORT_SUM:
+            return _OpenSum((node, factor, (self.node, 1, None)))
+        return wrap(nodes.linear([(self.node, 1), (node, factor)]))
 
     __radd__ = __add__
 
@@ -56,9 +64,7 @@ class Real:
 
     def __sub__(self, other: RealLike) -> "Real":
         other = Real(other)
-        return (
-            self + -other if self.infinite or other.infinite else wrap(nodes.subtract(self.node, other.node))
-        )
+        return self + -other if self.infinite or other.infinite else self._plus(other.node, -1)
 
     def __rsub__(self, other: RealLike) -> "Real":
         return Real(other) - self
@@ -107,9 +113,9 @@ class Real:
     def __eq__(self, other: object) -> bool:
         try:
             other = Real(other)
-        except InexactInput:
-            raise
-        except InvalidInput:
+        except InvalidInput as error:
+            if isinstance(error, InexactInput) or getattr(other, "is_number", False):  # as SymPy's pi is
+                raise
             return NotImplemented
         return not self.margin(other)
 
@@ -204,6 +210,12 @@ class Real:
 
         return self.infinite * sympy.oo if self.infinite else notation.to_sympy(self.node)
 
+    def _sympy_(self) -> NoReturn:
+        """Make SymPy's operators leave the work to ours. They would otherwise use `float(self)`."""
+        import sympy
+
+        raise sympy.SympifyError(f"{self!r}, which has to_sympy() for that")
+
     def to_mpmath(self) -> Any:
         """The value rounded to mpmath's current precision."""
         import mpmath
@@ -223,6 +235,30 @@ class Real:
 
     def __repr__(self) -> str:
         return f"<Real for {self.node.size} classes>" if self.node.size else f"Real({self})"
+
+
+class _OpenSum(Real):
+    """A long sum that collects its terms when first used, so that Python's `sum` takes linear time."""
+
+    _terms: _Terms
+
+    def __new__(cls, terms: _Terms) -> "_OpenSum":
+        result = object.__new__(cls)
+        result._terms, result.infinite = terms, 0
+        return result
+
+    def _plus(self, node: Node, factor: int) -> Real:
+        return _OpenSum((node, factor, self._terms))
+
+    @cached_property
+    def node(self) -> Node:  # type: ignore[override]  # a slot in `Real`, where it must be quick
+        parts, terms = [], self._terms
+        while terms:
+            parts.append(terms[:2])
+            terms = terms[2]
+        node = nodes.linear(reversed(parts))
+        self._terms = node, 1, None
+        return node
 
 
 def wrap(node: Node, infinite: int = 0) -> Real:
@@ -271,7 +307,7 @@ def exp(x: RealLike) -> Real:
     x = Real(x)
     if x.infinite:
         return x if x.infinite > 0 else ZERO
-    _check_power(x.node)
+    classes.check_power(x.node)
     return wrap(nodes.exp(x.node))
 
 
@@ -321,15 +357,10 @@ def weighted(values: Iterable[Real], weights: Iterable[Q]) -> Real:
     return wrap(nodes.linear(zip((term.node for term in terms), weights, strict=True)))
 
 
-def _check_power(logarithm: Node) -> None:
-    """Refuse a power whose natural logarithm is surely this far from 0."""
-    view = classes.enclose(logarithm)
-    sure = np.less(view.error, 0.5) & (view.mantissa != 0)
-    if np.any(sure):
-        size = np.max(np.where(sure, np.where(view.exponent < 60, abs(view.shifted(0)), 2.0**62), 0.0))
-        POWER_BITS.check(int(size * 1.44), "The size in bits of a power")
-    elif not logarithm.size and abs(signs.ball(logarithm)) > 2**62:
-        POWER_BITS.check(2**62, "The size in bits of a power")
+def _is_modest(base: Node, times: Any) -> bool:
+    """Whether a power is plainly no larger than a few products would be."""
+    small = isinstance(base, nodes.Number) and base.value.height_bits() <= 64
+    return bool(np.all(abs(times) <= (1000 if small else 4)))
 
 
 def _power(base: Real, exponent: Real) -> Real:
@@ -350,9 +381,9 @@ def _power(base: Real, exponent: Real) -> Real:
             base = wrap(nodes.monomial((abs(wrap(x)).node, k) for x, k in nodes.factors_of(base.node)))
     elif np.any(times < 0) and not base and exponent < 0:
         raise Undefined("a division by zero is undefined")
-    if np.any(abs(times) > 4) and (base.node.size or base):
+    if not _is_modest(base.node, times) and (base.node.size or base):
         logarithm = nodes.linear([(nodes.ln(nodes.monomial([(base.node, 2)])), Q(1, 2))])
-        _check_power(nodes.multiply(exponent.node, logarithm))
+        classes.check_power(nodes.multiply(exponent.node, logarithm))
     return wrap(leaves.power(base.node, times) if np.ndim(times) else nodes.monomial([(base.node, times)]))
 
 

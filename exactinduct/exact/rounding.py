@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from decimal import ROUND_HALF_EVEN, Decimal, localcontext
+from itertools import count
 
 from exactinduct.errors import InvalidInput, brief
 from exactinduct.exact import nodes, signs
@@ -38,12 +39,11 @@ def _leading(node: Node, side: int, k: int, is_border: Callable[[int], bool]) ->
     value = signs.approximate(node, 8)
     POWER_BITS.check(abs(signs.magnitude(node)) >> 20, "A millionth of the size in bits of a number to print")
     with balls(64 + abs(signs.magnitude(node)).bit_length()):
-        place = int(abs(value).log_base(10).mid().floor().unique_fmpz()) - k + 1
-    while True:
-        halves, exact = _floor_of_scaled(node, 10 * k // 3 + 3, (2 * side, 10, -place), is_border)
-        if 2 * Z(10) ** (k - 1) <= halves < 2 * Z(10) ** k:
-            return halves, exact, place
-        place += 1 if halves >= 2 * Z(10) ** k else -1
+        lowest = int(abs(value).log_base(10).lower().floor().unique_fmpz()) - k + 1
+    found = (
+        (*_floor_of_scaled(node, 10 * k // 3 + 3, (2 * side, 10, -at), is_border), at) for at in count(lowest)
+    )
+    return next(each for each in found if each[0] < 2 * Z(10) ** k)
 
 
 def _nearest(halves: int, exact: bool) -> int:

@@ -86,8 +86,7 @@ def _expanded(node: Node) -> Node | None:
 
 
 def _replaced(root: Node, replacement: Callable[[Node], Node | None]) -> Node:
-    result: Node = nodes.fold(root, lambda node, children: node.rebuilt(children), replacement)
-    return result
+    return nodes.fold(root, lambda node, children: node.rebuilt(children), replacement)
 
 
 def with_fractions(node: Node) -> Node:
@@ -116,7 +115,7 @@ def _is_short(root: Node) -> bool:
             return node.counts.size <= 64 and int(node.counts.sum()) <= 4096
         return all(inner) and not isinstance(node, Deferred)
 
-    return bool(nodes.fold(root, visit, lambda _: None))
+    return nodes.fold(root, visit)
 
 
 def refinements(node: Node, bits: int = FIRST_BITS) -> Iterator[Ball]:
@@ -150,7 +149,7 @@ def refinements(node: Node, bits: int = FIRST_BITS) -> Iterator[Ball]:
 def sign(node: Node) -> int:
     """-1, 0 or 1, or `Undecided`."""
     if isinstance(node, Number):
-        return (node.value > 0) - (node.value < 0)  # type: ignore[no-any-return]
+        return 1 if node.value > 0 else -1 if node.value else 0
     if node.sign == nodes.POSITIVE:
         return 1
     found = next(found for found in map(ball_sign, refinements(node)) if found is not None)

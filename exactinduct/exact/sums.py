@@ -12,7 +12,7 @@ from exactinduct.exact.arithmetic import RATIONALS, Arithmetic, Ball, Value, bal
 from exactinduct.exact.classes import at, enclose, exact, in_balls
 from exactinduct.exact.columns import Array, Column
 from exactinduct.exact.leaves import Formula, take
-from exactinduct.exact.nodes import Ln, Node, Number
+from exactinduct.exact.nodes import Node
 from exactinduct.exact.rational import Q
 from exactinduct.exact.real import Real, total, unexpanded, wrap
 
@@ -29,13 +29,11 @@ class WeightedSum:
 
     def ball(self, bits: int) -> Ball:
         """A ball around the sum, at this precision, or by the float filter if that is 0."""
-        shared = 1 if self.weights.node.size or self.values.node.size else self.classes
         with np.errstate(all="ignore"), balls(bits or signs.FIRST_BITS) as ar:
             if bits:
-                return (
-                    ar.sum((in_balls(self.weights.node, ar) * in_balls(self.values.node, ar)).balls) * shared
-                )
-            return (enclose(self.weights.node) * enclose(self.values.node)).total().to_ball() * shared
+                terms = in_balls(self.weights.node, ar) * in_balls(self.values.node, ar)
+                return ar.sum(np.broadcast_to(terms.balls, self.classes))
+            return (enclose(self.weights.node) * enclose(self.values.node)).total(self.classes).to_ball()
 
     def written_out(self) -> Real:
         """The exact sum."""
@@ -73,9 +71,7 @@ def _adds_up_cheaply(factor: Node, exponent: nodes.Exponent) -> bool:
     """Whether to expand a factor. Fractions over many different likelihoods have no small sum."""
     if not factor.rational or not isinstance(exponent, int):
         return False
-    return exponent > 0 or not nodes.fold(
-        factor, lambda n, inner: isinstance(n, Formula) or any(inner), lambda _: None
-    )
+    return exponent > 0 or not nodes.fold(factor, lambda n, inner: isinstance(n, Formula) or any(inner))
 
 
 def _column_total(column: Column) -> Q:
@@ -169,9 +165,8 @@ def canonical(node: Node) -> Node:
     """A single value with its small logarithms over primes, so that equal running totals are one node."""
     parts: list[tuple[Node, Q]] = []
     for term, coefficient in nodes.summands(signs.with_fractions(node)):
-        inner = term.children[0] if isinstance(term, Ln) else None
-        if isinstance(inner, Number) and inner.value.height_bits() <= 32:
-            for part, side in ((inner.value.p, coefficient), (inner.value.q, -coefficient)):
+        if (x := nodes.logged(term)) and x.height_bits() <= 32:
+            for part, side in ((x.p, coefficient), (x.q, -coefficient)):
                 parts += [(nodes.ln(nodes.number(Q(prime))), side * power) for prime, power in part.factor()]
         else:
             parts.append((term, coefficient))

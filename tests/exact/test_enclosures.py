@@ -28,7 +28,7 @@ def _quiet():
 
 
 def enclosed(xs):
-    return Enclosure.from_column(Column.of(map(rational, xs)))
+    return ENCLOSURES.column(Column.of(map(rational, xs)))
 
 
 @st.composite
@@ -65,7 +65,7 @@ def precisely(function, x):
 @given(st.lists(values, min_size=1, max_size=5))
 def test_rationals(xs):
     check(enclosed(xs), xs, tight=1e-14)
-    check(enclosed(xs).total(), [sum(xs)])
+    check(enclosed(xs).total(len(xs)), [sum(xs)])
     check(ENCLOSURES.number(rational(xs[0])), xs[:1], tight=1e-15)
     with balls(80) as ar:
         check(Enclosure.from_ball(ar.number(rational(xs[0]))), xs[:1], tight=1e-15)

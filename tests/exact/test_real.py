@@ -15,8 +15,6 @@ from hypothesis import strategies as st
 import exactinduct as ei
 from exactinduct import Real, exp, inf, ln, log2, pi, sqrt
 from exactinduct.claims import constant
-from exactinduct.exact.cancellation import coprime_base, without
-from exactinduct.exact.rational import Z
 
 small = st.fractions(-6, 6, max_denominator=6)
 smooth = st.builds(
@@ -95,17 +93,6 @@ def test_what_cannot_be_decided_says_so():
     with ei.limits.raised(precision_bits=4096), pytest.raises(ei.Undecided):
         assert sqrt(3 + 2 * sqrt(2) + exp(-5000)) > 1 + sqrt(2)
     assert sqrt(3 + 2 * sqrt(2) + exp(-5000)) > 1 + sqrt(2)
-
-
-@given(st.lists(st.integers(1, 10**6) | st.builds(pow, st.integers(2, 30), st.integers(1, 40)), max_size=6))
-def test_coprime_base(values):
-    base = [int(b) for b in coprime_base(map(Z, values))]
-    assert all(math.gcd(a, b) == 1 for i, a in enumerate(base) for b in base[:i]) and 1 not in base
-    for value in values:
-        for b in base:
-            while value % b == 0:
-                value //= b
-        assert value == 1
 
 
 @given(expressions(), expressions())
@@ -217,12 +204,6 @@ def test_digits_near_a_round_number_need_no_tie():
     assert [(1 - exp(-500)).digits(3, mode) for mode in ("up", "down")] == ["1.00", "0.999"]
     assert [(Real("0.125") + side * exp(-500)).digits(2) for side in (1, -1)] == ["0.13", "0.12"]
     assert [float(1 + Real(2) ** -53 + side * exp(-500)) for side in (1, -1)] == [1 + 2**-52, 1]
-
-
-@given(st.integers(2, 12), st.integers(0, 40), st.integers(1, 50))
-def test_dividing_out_a_factor(factor, times, rest):
-    found, count = without(Z(factor**times * rest), Z(factor))
-    assert found * factor**count == factor**times * rest and found % factor
 
 
 def test_star_import_gives_the_public_names():
