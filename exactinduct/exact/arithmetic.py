@@ -152,7 +152,7 @@ class Balls(Arithmetic):
     def power(self, base: Ball, exponent: int | Fraction) -> Ball:
         if isinstance(exponent, Fraction):
             return base ** arb(Q(*exponent.as_integer_ratio()))
-        if exponent > 1 and base.contains(0):  # where Arb's own power is NaN
+        if exponent > 0 and base.contains(0):  # where Arb's own power is NaN
             return arb(0, base.abs_upper() ** exponent)
         return base**exponent
 

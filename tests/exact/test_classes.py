@@ -1,6 +1,8 @@
 """Values for many classes at once, against mpmath on each class; and what each node believes of its own sign."""
 
+import random
 from fractions import Fraction
+from itertools import islice
 
 import mpmath
 import numpy as np
@@ -8,11 +10,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from exactinduct import Real, Undecided, exp, limits, ln, pi, sqrt
+from exactinduct import Real, TooLarge, Undecided, Undefined, exp, inf, limits, ln, pi, sqrt
 from exactinduct.exact import balls, classes, leaves, nodes, rational, signs
 from exactinduct.exact.arithmetic import Ball
 from exactinduct.exact.columns import Column
-from exactinduct.exact.real import by_class, floor, largest, wrap
+from exactinduct.exact.enclosures import UNKNOWN
+from exactinduct.exact.real import by_class, floor, largest, unexpanded, wrap
 from exactinduct.exact.sums import WeightedSum, canonical, summed
 
 SIZE, BITS, TINY = 4, 2000, Fraction(1, 10**40)
@@ -145,3 +148,133 @@ def test_a_choice_takes_each_class_from_its_own_option():
     node = leaves.choice(options, np.array([2, 1, 0, 2]))
     assert [wrap(classes.at(node, i)) for i in range(4)] == [5, pi, 3, 8]
     assert classes.all_signs(nodes.subtract(node, Real(3).node)).tolist() == [1, 1, 0, 1]
+
+
+GAPS = [Fraction(0), *(Fraction(side, 2**bits) for bits in (1, 30, 70, 500, 5000) for side in (1, -1))]
+
+
+def column(xs):
+    return by_class(Column.of(map(rational, xs)))
+
+
+def coin(ar, counts):
+    return ar.powers([rational("2/3")], [counts.tolist() if counts.ndim == 0 else counts])
+
+
+def disguises(gaps):
+    """Values with the signs and the order of some gaps, each hidden behind terms that cancel."""
+    ks, gap = np.arange(len(gaps)) % 4 + 2, column(gaps)
+    k, near = by_class(ks), column([int(k) * (1 + gap) for k, gap in zip(ks, gaps, strict=True)])
+    chance = unexpanded(coin, ks, len(ks), positive=True)
+    yield gap
+    yield near / k - 1
+    yield ln(near) - ln(k)
+    yield (2 * ln(near) - ln(by_class(ks * ks))) / 3
+    yield (ln(k) - ln(near)) / ln("1/2")
+    yield (near / k - 1) ** 3 * pi
+    yield ln(chance + gap * chance) - k * ln("2/3")
+    yield ln(near + 3 * k) - ln(k) - ln(4)
+    yield (sqrt(k) + gap) - sqrt(by_class(4 * ks)) / 2
+    yield exp(gap) - 1
+
+
+@pytest.mark.parametrize("gaps", [GAPS, GAPS[:0:-1], GAPS[7::2] * 3, [GAPS[0], GAPS[9], GAPS[0], GAPS[5]]])
+def test_signs_and_floors_at_each_depth_of_a_near_tie(gaps):
+    sides = [(gap > 0) - (gap < 0) for gap in gaps]
+    for value in disguises(gaps):
+        assert classes.all_signs(value.node).tolist() == sides
+        assert classes.all_signs((value * value).node).tolist() == list(map(abs, sides))
+        found = classes.enclose(value.node).signs()
+        assert np.all((found == sides) | (found == UNKNOWN))
+    for value in islice(disguises(gaps), 4):
+        for offset in (0, 5, -(2**49), 2**70):
+            whole = classes.exact(floor(value + offset).node).spread(len(gaps))[0]
+            assert whole.tolist() == [offset - (side < 0) for side in sides]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_first_least_among_near_ties(seed):
+    gaps = random.Random(seed).choices(GAPS[: 9 + seed % 2 * 2][seed:] + GAPS[:1], k=7)
+    first = gaps.index(min(gaps))
+    for value in islice(disguises(gaps), 4):
+        for node in (value.node, (value + 5).node):
+            least = wrap(classes.at(node, first))
+            for bound in (None, least, least + 1, least + GAPS[7]):
+                place, found, tied = classes.first_least(node, None if bound is None else bound.node)
+                assert (place, wrap(found), tied) == (first, least, bound is least)
+            assert classes.first_least(node, (least - GAPS[7]).node) is None
+            assert classes.first_least(node, (least - 100).node) is None
+
+
+def test_the_least_of_one_value():
+    found = [classes.first_least(pi.node, bound) for bound in (None, Real(3).node, pi.node, Real(4).node)]
+    assert found == [(0, pi.node, False), None, (0, pi.node, True), (0, pi.node, False)]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_largest_among_near_ties(seed):
+    pick = random.Random(seed)
+    rows = [[1 + gap for gap in pick.choices(GAPS[3 * seed : 9], k=12)] for _ in range(4)]
+    expected = [max(*xs, 1) for xs in zip(*rows, strict=True)]
+    best = largest([*map(column, rows), Real(1), -inf])
+    assert best == column(expected)
+    assert largest([*(ln(column(row)) for row in rows), Real(0)]) == ln(column(expected))
+
+
+def test_a_question_splits_the_classes_by_its_answer():
+    xs = np.array([3, -1, 0, 3, -2, 0])
+
+    def split(question):
+        return [(at.tolist(), found) for at, found in classes.cases(6, lambda at: question(by_class(xs[at])))]
+
+    assert split(Real.sign) == [([0, 3], 1), ([1, 4], -1), ([2, 5], 0)]
+    assert split(lambda x: x >= 0) == [([0, 2, 3, 5], True), ([1, 4], False)]
+    assert split(lambda x: (x * x >= 0, x * x > 0)) == [([0, 1, 3, 4], (True, True)), ([2, 5], (True, False))]
+    square = by_class(xs) ** 2
+    assert square >= 0 and classes.all_signs(square.node).tolist() == [1, 1, 0, 1, 1, 0]
+
+
+def test_only_the_classes_that_cannot_be_told_are_undecided():
+    tie, xs = sqrt(3 + 2 * sqrt(2)) - 1 - sqrt(2), np.array([0, 1, 0, -1])
+
+    def answer(at, question):
+        try:
+            return question(by_class(xs[at]) + by_class(at + 1) * tie)
+        except Undecided:
+            return None
+
+    with limits.raised(precision_bits=1024):
+        for question, expected in (
+            (Real.sign, [None, 1, None, -1]),
+            (lambda x: largest([x, Real(0)]) > 0, [None, True, None, False]),
+        ):
+            found = {
+                i: side for at, side in classes.cases(4, lambda at, q=question: answer(at, q)) for i in at
+            }
+            assert [found[i] for i in range(4)] == expected
+        assert classes.all_signs((by_class(xs) * tie).node).tolist() == [0, UNKNOWN, 0, UNKNOWN]
+
+
+def test_powers_that_differ_by_class():
+    bases, exponents = (
+        ["4", "-2", "0", "0", "1/4", "9", "-1", "2", "0"],
+        ["1/2", "-3", "0", "2", "-3/2", "0", str(2**70 + 1), "-1", "-1"],
+    )
+
+    def power(at):
+        try:
+            value = column(np.take(bases, at)) ** column(np.take(exponents, at))
+            return [wrap(classes.at(value.node, i)) for i in range(len(at))]
+        except Undefined:
+            return [None] * len(at)
+
+    found = {i: x for at, xs in classes.cases(9, power) for i, x in zip(at, xs, strict=True)}
+    assert [found[i] for i in range(9)] == [2, "-1/8", 1, 0, 8, 1, -1, "1/2", None]
+    for work in (
+        lambda: exp(column([1, 10**10])),
+        lambda: column([1, 3]) ** 10**10,
+        lambda: 3 ** column([1, 10**10]),
+    ):
+        with pytest.raises(TooLarge, match="power_bits"):
+            work()
+    assert column([1, 3]) ** 10**8 > 0 and exp(column([1, -(10**8)])) > 0

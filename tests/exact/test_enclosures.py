@@ -10,8 +10,10 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from exactinduct.exact import Q, balls, rational
+from exactinduct.exact.arithmetic import Ball
 from exactinduct.exact.columns import COLUMNS, Column
 from exactinduct.exact.enclosures import UNKNOWN, Enclosure, Enclosures
+from exactinduct.exact.rational import Z
 
 ENCLOSURES = Enclosures()
 scales = st.sampled_from([0, 0, 0, 1, -1, 30, -30, -60, 1100, -1100])
@@ -56,8 +58,8 @@ def check(enclosure, xs, tight=None):
         assert tight is None or not mantissa or error < tight
 
 
-def precisely(function, x):
-    with mpmath.workprec(4000):
+def precisely(function, x, bits=4000):
+    with mpmath.workprec(bits):
         sign, mantissa, exponent, _ = function(mpmath.mpf(x.numerator) / x.denominator)._mpf_
     return (-1) ** sign * int(mantissa) * Fraction(2) ** exponent
 
@@ -75,7 +77,7 @@ def test_rationals(xs):
 @given(values, st.sampled_from(["1e-9", "0.05", "0.3", "1", "40"]))
 def test_wide_balls(x, radius):
     with balls(80) as ar:
-        ball = ar.number(rational(x)) * type(ar.number(Q(1)))(1, radius)
+        ball = ar.number(rational(x)) * Ball(1, radius)
     for side in (-1, 1):
         check(Enclosure.from_ball(ball), [x * (1 + side * Fraction(radius))])
 
@@ -179,3 +181,95 @@ def test_columns_never_overflow(pairs):
     if all(y for _, y in pairs):
         same(a / b, lambda x, y: x / y)
         same(COLUMNS.power(b, -3), lambda x, y: y**-3)
+
+
+def doubles(seed, low, high, error, size=60):
+    """An enclosure of random doubles times powers of two, and for each a value at the very edge."""
+    pick = np.random.default_rng(seed)
+    view = Enclosure(pick.uniform(0.5, 1, size), pick.integers(low, high + 1, size), error)
+    parts = zip(
+        view.mantissa.tolist(), view.exponent.tolist(), pick.choice([-1, 1], size).tolist(), strict=True
+    )
+    return view, [Fraction(m) * Fraction(2) ** k * (1 + side * Fraction(error)) for m, k, side in parts]
+
+
+@pytest.mark.parametrize("error", [0.0, 2.0**-50, 0.01, 0.4999, 0.5, 0.99, 1.0, 2.5])
+def test_each_bound_covers_rounding_and_the_worst_input(error):
+    (a, xs), (b, ys), (c, zs) = doubles(1, -2, 2, error), doubles(2, -2, 2, error), doubles(3, -70, 70, 0.0)
+    rows, tight = list(zip(xs, ys, zs, strict=True)), 8 * error + 1e-13 if error < 0.1 else None
+    check(a * b, [x * y for x, y, _ in rows], tight)
+    check(c / a, [z / x if x else 0 for x, _, z in rows], tight)
+    check(a + b, [x + y for x, y, _ in rows], tight)
+    check(-a + -b, [-x - y for x, y, _ in rows], tight)
+    check(a + -b, [x - y for x, y, _ in rows])
+    check(ENCLOSURES.sum([c, a, -c]), xs)
+    check(ENCLOSURES.sum([a, b, c] * 9), [9 * sum(row) for row in rows], tight)
+    check(ENCLOSURES.product([a, b, c]), list(map(prod, rows)), tight)
+    check(a.total(len(xs)), [sum(xs)], tight)
+    check(c.total(len(zs)), [sum(zs)], 1e-13)
+    check((-a.take(0)).total(5), [-5 * xs[0]], tight)
+    if error <= 1:
+        check(ENCLOSURES.max([a, c, b]), list(map(max, rows)), tight)
+    for i, y in enumerate(ys):
+        assert all(xs[j] > y for j in np.flatnonzero(a.far_above(b.take(i))))
+        assert not np.any((-c).far_above(b.take(i)))
+
+
+@pytest.mark.parametrize("error", [0.0, 0.01, 0.5, 0.9])
+@pytest.mark.parametrize("exponents", [(-2, 2), (-35, -20), (-1100, -990), (3, 9)])
+def test_each_function_covers_rounding_and_the_worst_input(exponents, error):
+    view, xs = doubles(4, *exponents, error, size=25)
+    tight = 1e-6 if not error else None
+    check(view.log(), [precisely(mpmath.log, x, 1300) for x in xs], tight)
+    check(view.log1p(), [precisely(mpmath.log1p, x, 1300) for x in xs], tight)
+    check(view.exp(), [precisely(mpmath.exp, x, 200) for x in xs], tight)
+    check((-view).exp(), [precisely(mpmath.exp, -x, 200) for x in xs], tight)
+    check(ENCLOSURES.power(view, Fraction(-2, 3)), [precisely(mpmath.cbrt, x**-2, 200) for x in xs], tight)
+
+
+def test_zeros_stay_exact_and_hide_nothing():
+    tiny = Fraction(1, 2**3000)
+    a, b = enclosed([0, 0, tiny, 1]), enclosed([0, -tiny, 0, -1])
+    assert (a + b).signs().tolist() == [0, -1, 1, UNKNOWN] and (a * b).signs().tolist() == [0, 0, 0, -1]
+    check(a + b, [0, -tiny, tiny, 0])
+    check(ENCLOSURES.max([a, -b]), [0, tiny, tiny, 1], tight=1e-14)
+    check(b.take(np.arange(3)).total(3), [-tiny], tight=1e-14)
+    check(a.take(np.arange(2)).total(2), [0])
+    check(a.log1p().take(np.arange(2)), [0, 0])
+    assert a.log().signs().tolist() == [UNKNOWN, UNKNOWN, -1, UNKNOWN]
+    assert a.far_above(b.take(0)).tolist() == a.far_above(b.take(3)).tolist() == [False, False, True, True]
+
+
+def test_what_is_unknown_stays_unknown():
+    with balls(64):
+        for ball in (Ball("nan"), Ball(1, "inf"), Ball((1, 2**50)), Ball((1, -(2**50)))):
+            lost, one = Enclosure.from_ball(ball), enclosed([1])
+            found = [lost, lost + one, lost * one, one / lost, lost.log(), lost.log1p(), lost.exp()]
+            for view in (*found, lost.total(2), ENCLOSURES.max([one, lost])):
+                assert np.all(view.signs() == UNKNOWN) and not view.take(0).to_ball().is_finite()
+    for base in (3, Fraction(1, 3)):
+        assert ENCLOSURES.power(enclosed([base]), np.array([2**61, 1])).signs().tolist() == [UNKNOWN, 1]
+
+
+def test_integers_of_any_size_and_kind():
+    xs = [0, 1, -(2**53) - 1, 3**40, 3**700, -(3**700), 2**1100 - 1]
+    for kind in (int, Z):
+        for some in (xs[:4], xs):
+            check(Enclosure.from_integers(np.array(list(map(kind, some)), object)), some, tight=1e-15)
+
+
+def test_balls_of_every_width():
+    with balls(200):
+        for bits in range(-3, 70):
+            for centre in (1, 2**80 - 1, -(3**60)):
+                radius = abs(centre) * Fraction(63, 64) / Fraction(2) ** bits
+                view = Enclosure.from_ball(Ball(centre, rational(radius)))
+                check(view, [centre - radius, centre + radius], tight=1e-14 if bits > 55 else None)
+        check(Enclosure.from_ball(Ball(0)), [0], tight=0)
+
+
+def test_a_table_serves_counts_in_any_order():
+    enclosures = Enclosures()
+    for ks in ([300, 310], [299, 305], [305, 311], [305, 306], [0, 63], [64, 1], [999, 0], [1500]):
+        check(enclosures.powers([Q(2, 3)], [np.array(ks)]), [Fraction(2, 3) ** k for k in ks], tight=1e-11)
+        check(enclosures.rising(Q(2), np.array(ks)), [prod(range(2, k + 2)) for k in ks], tight=1e-10)

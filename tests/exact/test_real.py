@@ -1,12 +1,15 @@
 import math
+import operator
 import pickle
 import sys
 import threading
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
 from fractions import Fraction
+from itertools import accumulate, product
 
 import flint
 import mpmath
+import numpy as np
 import pytest
 import sympy
 from hypothesis import given
@@ -15,6 +18,8 @@ from hypothesis import strategies as st
 import exactinduct as ei
 from exactinduct import Real, exp, inf, ln, log2, pi, sqrt
 from exactinduct.claims import constant
+from exactinduct.exact import Q
+from exactinduct.exact.real import by_class, floor, largest, plain, ranked, weighted
 
 small = st.fractions(-6, 6, max_denominator=6)
 smooth = st.builds(
@@ -73,12 +78,12 @@ def test_roots_and_logarithms_of_products_mind_the_signs():
 
 @given(st.lists(st.tuples(small, smooth), max_size=4), st.booleans(), st.booleans())
 def test_linear_forms_in_logarithms(terms, tie, in_bits):
-    product = math.prod((x ** int(60 * q) for q, x in terms), start=Fraction(1))
+    whole = math.prod((x ** int(60 * q) for q, x in terms), start=Fraction(1))
     log = log2 if in_bits else ln
     form = sum((q * log(x) for q, x in terms), Real(0))
-    assert form.sign() == sign(product - 1)
+    assert form.sign() == sign(whole - 1)
     nudge = 1 if tie else 1 + Fraction(1, 10**400)
-    assert (form - log(product * nudge) / 60).sign() == sign(1 - nudge)
+    assert (form - log(whole * nudge) / 60).sign() == sign(1 - nudge)
 
 
 def test_a_linear_form_is_decided_past_the_precision_limit():
@@ -263,3 +268,80 @@ def test_threads_agree_and_leave_no_setting_changed():
     finally:
         sys.setswitchinterval(interval)
     assert found == {k: work(k) for k in range(8)} and settings() == before
+
+
+def test_comparisons_follow_the_order_of_the_line():
+    line = [-inf, -pi, Real("-1/2"), Real(0), ln(2), Real(1), inf]
+    for (i, x), (j, y) in product(enumerate(line), repeat=2):
+        assert (x < y, x <= y, x == y, x != y, x >= y, x > y) == (
+            i < j,
+            i <= j,
+            i == j,
+            i != j,
+            i >= j,
+            i > j,
+        )
+        assert x.margin(y).sign() == sign(j - i) and largest([x, y]) == line[max(i, j)]
+    assert [x.sign() for x in line] == [-1, -1, -1, 0, 1, 1, 1] and list(map(bool, line)).count(False) == 1
+    assert [abs(x) for x in line[:4]] == [inf, pi, "1/2", 0] and +pi == pi and Real() == 0
+
+
+def test_arithmetic_with_infinities_is_that_of_floats():
+    values = {-math.inf: -inf, -2.0: Real(-2), 0.0: Real(0), 0.5: Real("1/2"), math.inf: inf}
+    for (u, x), (v, y) in product(values.items(), repeat=2):
+        for operation in (operator.add, operator.sub, operator.mul, operator.truediv):
+            if (operation is operator.truediv and not v) or math.isnan(operation(u, v)):
+                with pytest.raises(ei.Undefined):
+                    operation(x, y)
+            else:
+                assert float(operation(x, y)) == operation(u, v)
+    assert (exp(inf), (-inf) ** 2, (-inf) ** 3, (-inf) ** -1, inf**0, 2**inf, 2**-inf, 0**inf) == (
+        inf,
+        inf,
+        -inf,
+        0,
+        1,
+        inf,
+        0,
+        0,
+    )
+    assert (floor(-inf), floor(-pi), weighted([inf, pi], [Q(1), Q(2)]), plain(inf)) == (-inf, -4, inf, inf)
+    for work in (lambda: 1**inf, lambda: (-2) ** inf, lambda: 0**-pi, lambda: ln(-inf), lambda: (-2) ** pi):
+        with pytest.raises(ei.Undefined):
+            work()
+
+
+def test_whole_powers_are_those_of_fractions():
+    for q, k in product(
+        map(Fraction, ("-1", "1", "-2/3", "5", "0")), (0, 1, 2, 3, -1, -2, 5001, -5001, 9000)
+    ):
+        if q or k >= 0:
+            assert (Real(q) ** k).as_fraction() == q**k and (Real(q) ** k).sign() == sign(q**k)
+            assert abs(k) > 3 or Real(q) ** (k * log2(4) / 2) == q**k
+    assert (Real(-1) ** (10**30 + 1), Real(0) ** 10**30, Real(0) ** "1/2", Real(1) ** "1/3") == (-1, 0, 0, 1)
+
+
+def test_a_long_sum_is_built_a_term_at_a_time():
+    logs = [ln(k) for k in range(2, 80)]
+    partial = list(accumulate(logs))
+    assert partial[-1] == ln(math.factorial(79)) == sum(logs) and partial[40] == ln(math.factorial(42))
+    assert partial[-1] - logs[0] - 1 + inf == inf and 1 - (partial[-1] - partial[-2] + 1) == -ln(79)
+    assert pickle.loads(pickle.dumps(sum(logs) - pi)) == partial[-1] - pi and isinstance(sum(logs), Real)
+
+
+def test_ranking_separates_near_ties_and_groups_exact_ones():
+    values = [ln(6), ln(6) + exp(-300), Real(9), ln(2) + ln(3), ln(6) - exp(-300), Real(-1), Real(9)]
+    for shift in range(7):
+        groups = ranked(values[shift:] + values[:shift])
+        assert [{(i + shift) % 7 for i in group} for group in groups] == [{2, 6}, {1}, {0, 3}, {4}, {5}]
+    assert weighted([pi, Real(3)], [Q(2), Q(1, 3)]) == 2 * pi + 1
+
+
+def test_a_plain_value_is_a_fraction_where_it_can_be():
+    huge = Real(3) ** (5 * 10**8)
+    assert isinstance(plain(Real(3) ** 9000), Fraction) and plain(pi) is pi and plain(huge) is huge
+    assert (pi.as_fraction(), (pi / pi).as_fraction(), by_class(np.arange(2)).as_fraction()) == (
+        None,
+        1,
+        None,
+    )

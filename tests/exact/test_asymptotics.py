@@ -1,0 +1,58 @@
+"""Limits of ratios of sequences whose terms are known in closed form."""
+
+from fractions import Fraction
+
+import pytest
+
+from exactinduct import inf, sqrt
+from exactinduct.exact import Q
+from exactinduct.exact.asymptotics import E, T, least_pole, ratio_limits
+
+
+def powers(base, period=1, start=0):
+    """The generating function with base^k as its term numbered start + period * k."""
+    step = T * T if period == 2 else T * T * T if period == 3 else T
+    return [1, T, T * T][start] / (1 - base * step)
+
+
+FIBONACCI = 1 / (1 - T - T * T)
+HALF = Q(1, 2)
+
+
+@pytest.mark.parametrize(
+    ("u", "w", "period", "expected", "agree"),
+    [
+        (3 * powers(2) + powers(1), 2 * powers(2), 1, ["3/2"], True),
+        (powers(1), powers(2), 1, [0], True),
+        (powers(2), powers(1), 1, [inf], True),
+        (powers(2) * powers(2), powers(2), 1, [inf], True),
+        (powers(2), T * T, 1, [inf], True),
+        (powers(2), 0 * T, 1, [inf], True),
+        (T, T * T, 1, [None], False),
+        (T * FIBONACCI, FIBONACCI, 1, [(sqrt(5) - 1) / 2], True),
+        (powers(4, 2) + 6 * powers(4, 2, 1), powers(2), 2, [1, 3], False),
+        (powers(4, 2) + 2 * powers(4, 2, 1), powers(2), 2, [1, 1], True),
+        (powers(2, 3, 2), 5 * powers(2, 3, 2) + powers(2, 3), 3, [0, None, "1/5"], False),
+        ((1 + E) * powers(1 + E), (2 + E) * powers(1 + E), 1, ["1/2"], True),
+        (powers(1 + E), powers(1), 1, [inf], True),
+        (powers(1), powers(1 + E), 1, [0], True),
+        (powers(1 + 1000 * E * E), powers(1 + E), 1, [0], True),
+        (3 * powers(E) + powers(E * E), 2 * powers(E), 1, ["3/2"], True),
+        (powers(E), E * powers(E), 1, [inf], True),
+        (E * powers(E), powers(E), 1, [0], True),
+        ((1 + 5000 * E) * powers(E) + 2 * powers(E * E), powers(E) + powers(E * E), 1, [1], True),
+        (E * T / (1 - E * T - E * E * T * T), 1 / (1 - E * T - E * E * T * T), 1, [(sqrt(5) - 1) / 2], True),
+        (1 / (1 - E * T - E * E * T * T), E * T / (1 - E * T - E * E * T * T), 1, [(sqrt(5) + 1) / 2], True),
+        (powers(1, 2) + (1 + E) * powers(1, 2, 1), powers(1), 2, [1, 1], False),
+        (powers(1, 2) + (1 + E * (E - HALF) * (E - HALF)) * powers(1, 2, 1), powers(1), 2, [1, 1], False),
+        ((1 + E) * powers(1) + powers(HALF, 2), powers(1), 2, [1, 1], True),
+    ],
+)
+def test_the_limit_along_each_residue_class(u, w, period, expected, agree):
+    found = ratio_limits(u, w, period, HALF)
+    assert found.by_residue == [Fraction(x) if isinstance(x, str) else x for x in expected]
+    assert found.agree == agree
+
+
+def test_the_radius_of_convergence():
+    assert least_pole(FIBONACCI * powers(1)) == (sqrt(5) - 1) / 2
