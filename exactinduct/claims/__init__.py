@@ -56,7 +56,7 @@ def shared_alphabet(terms: Iterable[Term], given: AlphabetLike | None) -> Alphab
     if given is not None and Alphabet(given) != alphabet:
         raise InvalidInput(
             f"alphabet={brief(given)}, but {brief(predictors[0])} is over {brief(alphabet)}. "
-            "Give each predictor the same alphabet."
+            f"Give each predictor alphabet={brief(given)}."
         )
     for part in parts:
         if part.op in ("count", "outcome", "next"):

@@ -1,7 +1,7 @@
 """What a term means. It is written as if for one sequence, and serves whole classes too: see `exact.classes`."""
 
 import operator
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any, cast
@@ -88,8 +88,9 @@ class Evaluation:
     def __init__(self, history: History | None = None, bound: dict[Term, Real] | None = None) -> None:
         self.history: Any = history
         self.bound = bound or {}
-        self._values: dict[Term, Any] = {}
-        self._after: dict[Hashable, Evaluation] = {}
+        self._numbers: dict[Term, Real] = {}
+        self._truths: dict[Term, list[Real] | None] = {}
+        self._after: dict[int, Evaluation] = {}
         self.comparisons: list[Comparison] = []
 
     def outcome(self, symbol: int) -> Real:
@@ -106,11 +107,12 @@ class Evaluation:
 
     def number(self, term: Term) -> Real:
         """The value of a number."""
-        if term not in self._values:
-            self._values[term] = self._number(term)
-        return self._values[term]  # type: ignore[no-any-return]
+        if term not in self._numbers:
+            self._numbers[term] = self.computed(term)
+        return self._numbers[term]
 
-    def _number(self, term: Term) -> Real:
+    def computed(self, term: Term) -> Real:
+        """What `number` remembers."""
         op, history = term.op, cast(History, self.history)
         if op in OPERATIONS:
             return OPERATIONS[op](*map(self.number, term.arguments))
@@ -118,15 +120,15 @@ class Evaluation:
             return self.running(term)
         match op:
             case "constant":
-                return term.detail  # type: ignore[no-any-return]
+                return Real(term.detail)
             case "variable":
                 return self.bound[term]
             case "if":
-                return self.number(self._branch(term))
+                return self.number(self.branch(term))
             case "loop" if term.detail[0] == "sum" and term.arguments[2].uses <= {term.detail[1]}:
                 return self._series(term)
             case "loop":
-                values = [inner.number(term.arguments[2]) for inner in self._passes(term)]
+                values = [inner.number(term.arguments[2]) for inner in self.passes(term)]
                 if not values and term.detail[0] != "sum":
                     raise Undefined(f"the {term.detail[0]} of an empty range is undefined")
                 return OPERATIONS[term.detail[0]](*values)
@@ -148,7 +150,7 @@ class Evaluation:
                 )
             case "step":
                 chances = [self._next(term.detail, symbol) for symbol in range(len(history.alphabet))]
-                return total(p * self._later(y).number(term.arguments[0]) for y, p in enumerate(chances) if p)
+                return total(p * self.later(y).number(term.arguments[0]) for y, p in enumerate(chances) if p)
             case "E":
                 return self.expectation(term)
         raise InvalidInput(f"A {op} has no single value. Give it one, or use prove or search.")
@@ -157,13 +159,15 @@ class Evaluation:
         history: History = self.history
         return history.once(("next", predictor, symbol), lambda: predictor.conditional(history, symbol))
 
-    def _later(self, symbol: int) -> "Evaluation":
+    def later(self, symbol: int) -> "Evaluation":
+        """The values after one more symbol."""
         check_time()
         if symbol not in self._after:
             self._after[symbol] = type(self)(self.history.extended(symbol), self.bound)
         return self._after[symbol]
 
-    def _branch(self, term: Term) -> Term:
+    def branch(self, term: Term) -> Term:
+        """The side that an `if` takes."""
         return term.arguments[1 if self.truth(term.arguments[0]) else 2]
 
     def _range(self, term: Term) -> range:
@@ -182,13 +186,18 @@ class Evaluation:
         _partial_sums[term] = wanted, value
         return value
 
-    def _passes(self, term: Term) -> Iterator["Evaluation"]:
+    def passes(self, term: Term) -> Iterator["Evaluation"]:
+        """The values in each pass of a `loop`."""
         return self._each(term, self._range(term))
+
+    def within(self, bound: dict[Term, Real]) -> "Evaluation":
+        """The values on the same history, with these variables."""
+        return type(self)(self.history, bound)
 
     def _each(self, term: Term, values: range) -> Iterator["Evaluation"]:
         for value in values:
             check_time()
-            inner = type(self)(self.history, {**self.bound, term.detail[1]: Real(value)})
+            inner = self.within({**self.bound, term.detail[1]: Real(value)})
             inner.comparisons = self.comparisons
             yield inner
 
@@ -204,11 +213,12 @@ class Evaluation:
 
     def judge(self, term: Term) -> "list[Real] | None":
         """None if a truth is false, and otherwise the margins of the inequalities that it asserts."""
-        if term not in self._values:
-            self._values[term] = self._judge(term)
-        return self._values[term]  # type: ignore[no-any-return]
+        if term not in self._truths:
+            self._truths[term] = self.judged(term)
+        return self._truths[term]
 
-    def _judge(self, term: Term) -> "list[Real] | None":
+    def judged(self, term: Term) -> "list[Real] | None":
+        """What `judge` remembers."""
         if term.op == "compare":
             left, right = map(self.number, term.arguments)
             margin = left.margin(right) if ">" not in term.detail else right.margin(left)
@@ -216,7 +226,7 @@ class Evaluation:
             self.comparisons.append(Comparison(term, left, right, holds))
             return None if not holds else [] if term.detail in ("==", "!=") else [margin]
         if term.op == "if":
-            return self.judge(self._branch(term))
+            return self.judge(self.branch(term))
         if term.op == "implies":
             return self.judge(term.arguments[1]) if self.truth(term.arguments[0]) else []
         if term.op == "not":
@@ -225,7 +235,7 @@ class Evaluation:
             return [] if self.running(term) else None
         op, parts = term.op, (self.judge(argument) for argument in term.arguments)
         if term.op == "loop":
-            op, parts = term.detail[0], (inner.judge(term.arguments[2]) for inner in self._passes(term))
+            op, parts = term.detail[0], (inner.judge(term.arguments[2]) for inner in self.passes(term))
         if op == "or":
             return [] if any(part is not None for part in parts) else None
         margins: dict[int, Real] = {}

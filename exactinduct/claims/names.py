@@ -2,6 +2,8 @@
 
 import ast
 import keyword
+import re
+import unicodedata
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -40,6 +42,10 @@ def check_name(name: object) -> str:
         raise InvalidInput(
             f"{brief(name)} cannot be a name. Use letters, digits and underscores, such as f or coin_1."
         )
+    if (read := unicodedata.normalize("NFKC", name)) != name:  # as `ast` does
+        raise InvalidInput(
+            f"{name} cannot be a name, since in a claim it reads as {read}. Choose another name."
+        )
     constructor = families("Rule").get(name)
     if name == "n" or name in CONSTANTS or name in FUNCTIONS or _is_core(constructor):
         raise InvalidInput(
@@ -53,6 +59,13 @@ def _is_core(constructor: object) -> bool:
     return getattr(constructor, "__module__", "").startswith(
         ("exactinduct.predictors", "exactinduct.verification")
     )
+
+
+def as_text(number: Any) -> str:
+    """A number in the claim language, with every digit."""
+    if (text := Real(number).exact(abbreviated=False)) is None:
+        raise InvalidInput("A number among the names is too long to write down. Give it as text, a formula.")
+    return text
 
 
 def snapshot(value: Any) -> Any:
@@ -102,13 +115,19 @@ class Definitions:
             )
         if name not in self.values:
             self._open.append(name)
-            given = self.given[name] = snapshot(self.given[name])
-            value = self.reader.read(given, name) if isinstance(given, str) else self._from(given, name)
-            if isinstance(value, Parameter):
-                self.parameters[name], value = value, self.reader.term("parameter", detail=name)
-            self.values[name] = value
-            self._open.pop()
+            try:
+                self.values[name] = self._read(name)
+            finally:
+                self._open.pop()
         return self.values[name]
+
+    def _read(self, name: str) -> Any:
+        given = self.given[name] = snapshot(self.given[name])
+        is_definition = isinstance(given, str) and not isinstance(given, Text)
+        value = self.reader.read(given, name) if is_definition else self._from(given, name)
+        if isinstance(value, Parameter):
+            self.parameters[name], value = value, self.reader.term("parameter", detail=name)
+        return value
 
     def _from(self, value: Any, name: str) -> Any:
         self.reader.spend()
@@ -134,13 +153,32 @@ class Definitions:
             return predictor
         written = {node.id for node in ast.walk(Source(predictor.text).tree) if isinstance(node, ast.Name)}
         local = {name: value for name, value in scope.items() if name in written}
-        if both := local.keys() & self.given.keys():
-            raise InvalidInput(
-                f"In a Rule, {min(both)} is both a generator's variable and a defined name. Rename one."
-            )
         outer = {name: value for name, value in self.given.items() if name not in self._open}
-        closed = predictor.closed({**outer, **self.reader.data(local)})
-        for name in closed.used_names:
-            if name in outer and name not in local and name not in predictor.given_names:
-                self.value(name)  # so that it counts among the names of the claim
+        closed = predictor.closed({**outer, **{name: self._passed(value) for name, value in local.items()}})
+        own = local.keys() | predictor.given_names.keys()
+        taken = [name for name in closed.used_names if name not in own]
+        # What it takes is read among its own names, which must not change what that means in the claim.
+        mentioned = _words([*map(outer.get, taken), *(x for x in local.values() if type(x) is not str)])
+        if both := (local.keys() & self.given.keys()) | (own & mentioned):
+            raise InvalidInput(
+                f"{min(both)} has one meaning in Rule({brief(predictor.text)}), and another in the claim's "
+                "names. Rename one."
+            )
+        for name in taken:
+            self.value(name)  # so that it counts among the names of the claim
         return closed
+
+    def _passed(self, value: Any) -> Any:
+        """The value of a generator's variable, as a name would be given it."""
+        if isinstance(value, str):
+            return value if isinstance(value, Text) else repr(value)
+        return self.reader.data(value)
+
+
+def _words(value: Any) -> set[str]:
+    """The names that a user's value may use."""
+    if isinstance(value, Mapping | list | tuple):
+        return set().union(*map(_words, value.values() if isinstance(value, Mapping) else value))
+    if getattr(value, "open_names", False):
+        return _words([value.text, value.given_names])
+    return set(re.findall(r"\w+", unicodedata.normalize("NFKC", value))) if isinstance(value, str) else set()

@@ -248,32 +248,36 @@ class Reader:
         links = []
         for place, op in enumerate(node.ops):
             relation, (left, right) = _RELATIONS[type(op)], values[place : place + 2]
-            if relation in ("==", "!=") and isinstance(left, str) and isinstance(right, str):
-                links.append(
-                    self.term("and" if self._same_string(left, right) == (relation == "==") else "or")
-                )
-                continue
-            if relation in ("==", "!=") and all(isinstance(x, Term) and x.is_truth for x in (left, right)):
-                agree = self.term("if", left, right, self.term("not", right))
-                links.append(agree if relation == "==" else self.term("not", agree))
+            if relation in ("==", "!=") and (same := self._same(left, right)) is not None:
+                links.append(same if relation == "==" else self.term("not", same))
                 continue
             text = f" {relation} ".join(map(self._sources[-1].segment, sides[place : place + 2]))
             text += f", for {bound}" if bound else ""
             links.append(self.comparison(self.number(left), relation, self.number(right), text))
         return links[0] if len(links) == 1 else self.term("and", *links)
 
-    def _same_string(self, left: str, right: str) -> bool:
-        if left == right or not (isinstance(left, Text) or isinstance(right, Text)):
-            return left == right
+    def _same(self, left: Any, right: Any) -> Term | None:
+        """That two strings, or two truths, are equal."""
+        if isinstance(left, str) and isinstance(right, str):
+            if left != right and (isinstance(left, Text) or isinstance(right, Text)):
+                self._check_unlike(left, right)
+            return self.term("and" if left == right else "or")
+        if all(isinstance(x, Term) and x.is_truth for x in (left, right)):
+            return self.term("if", left, right, self.term("not", right))
+        return None
+
+    def _check_unlike(self, left: str, right: str) -> None:
+        """Refuse two strings that differ, if as definitions they may not."""
         try:
-            numbers = [self.number(Text(side)) for side in (left, right)]
+            sides = self.read(left), self.read(right)
+            same = self._same(*sides) or self.term("compare", *map(self.number, sides), detail="==")
         except InvalidInput:
-            return False
-        if self.data(self.term("compare", *numbers, detail="==")):
+            return
+        if same.uses or self.data(same):
             raise InvalidInput(
-                f"{brief(left)} and {brief(right)} differ as strings, but not as numbers. For numbers, add 0 to each."
+                f"{brief(left)} and {brief(right)} differ as strings, but may not as numbers or truths. "
+                "To compare those, add 0 to each number, or put `not` before each truth."
             )
-        return False
 
     def _shown(self, value: Any) -> str:
         if isinstance(value, Term):

@@ -1,10 +1,12 @@
 """Many classes of sequences at once, as a `History`. Each tracker keeps one part of what tells them apart."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import numpy as np
 
+from exactinduct.claims import Term
 from exactinduct.exact import Q, Real, classes
 from exactinduct.exact.columns import Array
 from exactinduct.exact.real import by_class
@@ -30,6 +32,10 @@ class Tracker:
 
     def extend(self, before: "Batch", parents: Array, symbols: Array, after: "Batch") -> Fields:
         """The fields of `after`, whose classes are these parents followed by these symbols."""
+        raise NotImplementedError
+
+    def along(self, before: "Batch", symbols: Array, run: "Batch") -> Fields:
+        """The fields of `run`: the one class of `before`, and then each of its extensions along these symbols."""
         raise NotImplementedError
 
     def keys(self, fields: Fields) -> list[Array]:
@@ -70,7 +76,7 @@ class Batch(History):
 
     def settled(self) -> "Batch":
         """This batch with all of its fields made, so that it no longer holds the one that it came from."""
-        for tracker in self.plan.trackers.values():
+        for tracker in self.plan.trackers:
             self.fields(tracker)
         self._source = None
         self._answers.clear()
@@ -89,6 +95,16 @@ class Batch(History):
         return Batch(
             self.plan, self.lengths[parents] + 1, lambda new, t: t.extend(self, parents, symbols, new)
         )
+
+    def branched(self) -> "tuple[Batch, Array, Array]":
+        """Each class followed by each symbol, in order, with the parents and the symbols."""
+        parents, symbols = np.divmod(np.arange(self.size * self.plan.symbols), self.plan.symbols)
+        return self.grown(parents, symbols).settled(), parents, symbols
+
+    def along(self, symbols: Array) -> "Batch":
+        """This one class, and then each of its extensions along some symbols."""
+        lengths = self.lengths + np.arange(len(symbols) + 1)
+        return Batch(self.plan, lengths, lambda run, t: t.along(self, symbols, run))
 
     @staticmethod
     def joined(parts: "Sequence[Batch]") -> "Batch":
@@ -111,36 +127,45 @@ class Batch(History):
             for indices, result in classes.cases(part.size, attempt):
                 yield indices + start, result
 
-    def _ask(self, key: Hashable, question: str, *arguments: Any) -> Any:
-        tracker = self.plan.trackers[key]
-        return self.once((question, key, *arguments), lambda: getattr(tracker, question)(self, *arguments))
-
     def length(self) -> Real:
         return by_class(self.lengths)
 
     def counts(self, automaton: Automaton) -> Counts:
-        return self._ask(automaton, "counts")  # type: ignore[no-any-return]
+        return self.once(automaton, lambda: self.plan.counted[automaton].counts(self))
 
     def of_state(self, automaton: Automaton, value: Callable[[State], Q | None]) -> Real | None:
-        return self._ask(automaton, "of_state", value)  # type: ignore[no-any-return]
+        return self.plan.counted[automaton].of_state(self, value)
 
     def counts_here(self, automaton: Automaton, symbol: int | None = None) -> Real:
-        return self._ask(automaton, "counts_here", symbol)  # type: ignore[no-any-return]
+        return self.once((automaton, symbol), lambda: self.plan.counted[automaton].counts_here(self, symbol))
 
     def accumulated(self, predictor: Stepped) -> Real:
-        return self._ask(predictor, "accumulated")  # type: ignore[no-any-return]
+        return self.plan.stepped[predictor].accumulated(self)
 
     def entry(self, predictor: Stepped, symbol: int) -> Real:
-        return self._ask(predictor, "entry", symbol)  # type: ignore[no-any-return]
+        return self.once((predictor, symbol), lambda: self.plan.stepped[predictor].entry(self, symbol))
 
-    def running(self, term: Hashable) -> Real:
+    def running(self, term: Term) -> Real:
         """The value so far of a `total`, a `product` or an `ever`."""
-        return self._ask(term, "value")  # type: ignore[no-any-return]
+        return self.once(term, lambda: self.plan.running[term].value(self))
 
     def extended(self, symbol: int) -> "Batch":
         return self.once(
             ("extended", symbol), lambda: self.grown(np.arange(self.size), np.full(self.size, symbol))
         )
+
+
+@dataclass(frozen=True)
+class Level:
+    """The classes of a length, and perhaps of some before it.
+
+    `member(i)` is the first sequence of class i, and `sizes(indices)` counts the sequences of some classes.
+    """
+
+    length: int
+    batch: Batch
+    member: Callable[[int], list[int]]
+    sizes: Callable[[Array], Real]
 
 
 def numbered(values: Array) -> Array:

@@ -12,9 +12,11 @@ from exactinduct.limits import OutOfTime
 from exactinduct.predictors.alphabet import AlphabetLike, SequenceLike, Symbols, abbreviated
 from exactinduct.predictors.history import Recorded
 from exactinduct.verification import scope
+from exactinduct.verification.faults import fail, outcomes
+from exactinduct.verification.least import Least
 from exactinduct.verification.meaning import Meaning, plan_for
 from exactinduct.verification.memory import OutOfMemory
-from exactinduct.verification.sweep import Least, Stretch, fail, outcomes, stretches
+from exactinduct.verification.sweep import Stretch, stretches
 from exactinduct.verification.verdict import Finding, Question, Verdict
 
 STOPS = (OutOfTime, OutOfMemory, MemoryError, KeyboardInterrupt)

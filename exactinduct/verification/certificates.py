@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from exactinduct.claims import constant
+from exactinduct.claims.names import as_text
 from exactinduct.errors import Error, InvalidInput
-from exactinduct.exact import Real
 from exactinduct.predictors import Predictor
 from exactinduct.verification.between import Between
 from exactinduct.verification.verdict import Verdict
@@ -83,4 +83,4 @@ def _written(value: Any) -> str:
         return f"({items},)" if isinstance(value, tuple) and value else f"[{items}]"
     if isinstance(value, Predictor | Between | bool):
         return repr(value)
-    return str(Real(value).exact(abbreviated=False))
+    return as_text(value)

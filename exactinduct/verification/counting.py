@@ -23,13 +23,12 @@ class CountTracker(Tracker):
     ) -> None:
         self.automaton, self.tallies, self.symbols = automaton, tallies, automaton.size
         self.bits = max(horizon, 1).bit_length()
-        self.per_word = 63 // self.bits
+        self.per_word, self.mask = 63 // self.bits, (1 << self.bits) - 1
         self.states, self.numbers = [automaton.start], {automaton.start: 0}
         self.edges: list[tuple[int, ...]] = []  # the first edge of each counter
         self.labels: dict[Hashable, int] = {}
-        self.following, self.counter = np.full(
-            (2, self.symbols), -1
-        )  # both indexed by state * symbols + symbol
+        # The next state and the counter of each edge, which is state * symbols + symbol; -1 until it is met.
+        self.following, self.counter = np.full((2, self.symbols), -1)
 
     @property
     def width(self) -> int:
@@ -86,16 +85,15 @@ class CountTracker(Tracker):
         self.explore(edges := states[parents] * self.symbols + symbols)
         return self.following[edges], self._add(words.take(parents, axis=0), edges)
 
-    def along(self, first: Fields, symbols: Array) -> Fields:
-        """The fields of one sequence, and of each of its extensions along these symbols."""
-
+    def along(self, before: Batch, symbols: Array, run: Batch) -> Fields:
         def following(state: int, symbol: int) -> int:
             known = self.following.item(edge := state * self.symbols + symbol)
             return known if known >= 0 else self._explore(edge)
 
-        states = np.array(list(accumulate(symbols.tolist(), following, initial=int(first[0][0]))))
+        [first], words = before.fields(self)
+        states = np.array(list(accumulate(symbols.tolist(), following, initial=int(first))))
         steps = self._add(np.zeros((len(symbols), 1), np.int64), states[:-1] * self.symbols + symbols)
-        return states, np.cumsum(np.concatenate([self._widened(first[1]), steps]), axis=0)
+        return states, np.cumsum(np.concatenate([self._widened(words), steps]), axis=0)
 
     def keys(self, fields: Fields) -> list[Array]:
         return [fields[0], *fields[1].T] if len(self.states) > 1 else list(fields[1].T)
@@ -107,9 +105,8 @@ class CountTracker(Tracker):
         """See `History.counts`."""
         words = self._widened(batch.fields(self)[1])
         places, shifts = np.divmod(np.arange(len(self.edges)), self.per_word)
-        mask = (1 << self.bits) - 1
-        used = np.flatnonzero(np.bitwise_or.reduce(words, axis=0)[places] >> shifts * self.bits & mask)
-        table = words.T[places[used]] >> (shifts[used] * self.bits)[:, None] & mask
+        used = np.flatnonzero(np.bitwise_or.reduce(words, axis=0)[places] >> shifts * self.bits & self.mask)
+        table = words.T[places[used]] >> (shifts[used] * self.bits)[:, None] & self.mask
         edges = np.array([self.edges[counter] for counter in used.tolist()], np.int64)
         return Counts(Edges(edges.reshape(len(used), len(self.automaton.start) + 1)), table)
 
@@ -128,7 +125,6 @@ class CountTracker(Tracker):
         for y in range(self.symbols) if symbol is None else [symbol]:
             counters = self.counter[states * self.symbols + y]
             places, shifts = np.divmod(np.maximum(counters, 0), self.per_word)
-            found += (words[np.arange(batch.size), places] >> shifts * self.bits & (1 << self.bits) - 1) * (
-                counters >= 0
-            )
+            counts = words[np.arange(batch.size), places] >> shifts * self.bits & self.mask
+            found += counts * (counters >= 0)
         return by_class(found)

@@ -4,37 +4,23 @@ Two sequences merge only if every tracker agrees on them. Classes are kept in th
 their first members, so the first class that fails holds the minimal witness.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from math import comb
-from typing import Any, NoReturn
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from exactinduct.errors import TooLarge
-from exactinduct.exact import Arithmetic, Q, Real, Value, classes, nodes
+from exactinduct.exact import nodes
 from exactinduct.exact.columns import Array
-from exactinduct.exact.real import by_class, unexpanded
+from exactinduct.exact.real import by_class
 from exactinduct.limits import OutOfTime, check_time
 from exactinduct.predictors import Predictor
-from exactinduct.predictors.alphabet import Symbols, abbreviated
-from exactinduct.predictors.automata import Contexts
-from exactinduct.predictors.forms import listed_counts, naming
-from exactinduct.verification.batch import Batch
-from exactinduct.verification.counting import CountTracker
+from exactinduct.verification.batch import Batch, Level
+from exactinduct.verification.faults import RowFault, results
+from exactinduct.verification.listing import Listing
 from exactinduct.verification.memory import OutOfMemory, bytes_of, check_memory
 from exactinduct.verification.plan import Plan
-from exactinduct.verification.stepping import RowFault
-
-
-@dataclass(frozen=True)
-class Level:
-    """The classes of one length. `member(i)` is the first sequence of class i, and `sizes(indices)` counts theirs."""
-
-    length: int
-    batch: Batch
-    member: Callable[[int], list[int]]
-    sizes: Callable[[Array], Real]
 
 
 @dataclass(frozen=True)
@@ -83,14 +69,15 @@ def _groups(keys: list[Array], size: int) -> tuple[Array, Array]:
 
 
 class Frontier:
-    """Gives the classes of any length: grown a symbol at a time, or listed at once where only counts matter.
+    """Gives the classes of any length: grown a symbol at a time, or by its `listing` if it has one.
 
     With a `support`, the sequences that it has ruled out may be left out, and class sizes are kept.
+    With a `prefix`, it holds only the sequences that start with that.
     """
 
-    def __init__(self, plan: Plan, support: Predictor | None = None) -> None:
-        self.plan, self.support = plan, support
-        self.memoryless = set(plan.trackers) <= {Contexts(plan.symbols, ())}
+    def __init__(self, plan: Plan, support: Predictor | None = None, prefix: Sequence[int] = ()) -> None:
+        self.plan, self.support, self.prefix = plan, support, list(prefix)
+        self.listing = None if self.prefix else Listing.of(plan)
         self.length = -1
         self._batch: Batch
         self._members: _Members
@@ -98,26 +85,37 @@ class Frontier:
 
     def level(self, length: int) -> Level:
         """The classes of a length. Asking for lengths in rising order is cheapest."""
-        if self.memoryless:
-            return _compositions(self.plan, length)
+        if self.listing is not None:
+            return self.listing.level([length])
         if not 0 <= self.length <= length:
-            zero = np.zeros(1, np.int64)
-            self._members = _Members(self.plan.symbols, np.empty(1, object), zero, zero, 0)
-            self._batch, self._sizes, self.length = self.plan.empty(), zero + 1, 0
+            self._start()
         while self.length < length:
             self._grow()
-        sizes = self._sizes
-        return Level(length, self._batch, self._members, lambda indices: by_class(sizes[indices]))
+        members, sizes = self._members, self._sizes
+        return Level(
+            length, self._batch, lambda at: self.prefix + members(at), lambda at: by_class(sizes[at])
+        )
+
+    def keep(self, indices: Array) -> None:
+        """Go on from these classes of the last level alone, in their order. It must have no `support`."""
+        members = self._members
+        self._members = replace(members, places=members.places[indices], recent=members.recent[indices])
+        self._batch = self._batch.take(indices).settled()
+
+    def _start(self) -> None:
+        zero, batch = np.zeros(1, np.int64), self.plan.empty()
+        if self.prefix:
+            batch = batch.along(np.array(self.prefix)).take(zero - 1).settled()
+        self._members = _Members(self.plan.symbols, np.empty(1, object), zero, zero, 0)
+        self._batch, self._sizes, self.length = batch, zero + 1, len(self.prefix)
 
     def _grow(self) -> None:
         check_time()
-        plan, batch, sizes = self.plan, self._batch, self._sizes
-        trackers = list(plan.trackers.values())
+        plan, batch, sizes, trackers = self.plan, self._batch, self._sizes, self.plan.trackers
         fields = [sizes, *(field for tracker in trackers for field in batch.fields(tracker))]
         check_memory((1 + 2 * plan.symbols) * (sum(map(bytes_of, fields)) + 48 * batch.size), self.length + 1)
-        parents, symbols = np.divmod(np.arange(batch.size * plan.symbols), plan.symbols)
         try:
-            grown = batch.grown(parents, symbols).settled()
+            grown, parents, symbols = batch.branched()
         except (OutOfTime, OutOfMemory):
             raise
         except (RowFault, TooLarge):
@@ -141,32 +139,9 @@ class Frontier:
 
     def _blame(self) -> None:
         """Raise the error of the first class that a predictor fails on."""
-
-        def extend(group: Batch) -> None:
-            group.grown(*np.divmod(np.arange(group.size * self.plan.symbols), self.plan.symbols)).settled()
-
-        for indices, fault in self._batch.cases(lambda group: isolating(extend, group)):
-            if fault is not None:
-                raise_at(fault, self.plan.alphabet.decode(self._members(indices[0])))
-
-
-def isolating(work: Callable[[Batch], Any], group: Batch) -> Any:
-    """The result of `work`; or a fault, once the classes have been halved down to the first one that has it."""
-    try:
-        return work(group)
-    except (OutOfTime, OutOfMemory):
-        raise
-    except (RowFault, TooLarge) as fault:
-        classes.agreed(np.arange(group.size) >= group.size / 2)
-        return fault if isinstance(fault, RowFault) else RowFault(fault)
-
-
-def raise_at(fault: RowFault, history: Symbols) -> NoReturn:
-    """Raise the cause of a fault, naming the history that it was met on."""
-    if isinstance(fault.cause, TooLarge):
-        raise type(fault.cause)(f"On {abbreviated(history)}: {fault.cause}") from None
-    with naming(lambda: history):
-        raise fault.cause
+        member, decode = self.level(self.length).member, self.plan.alphabet.decode
+        for _ in results(self._batch, Batch.branched, lambda index: decode(member(index))):
+            pass
 
 
 def _possible(batch: Batch, predictor: Predictor) -> Array:
@@ -185,44 +160,3 @@ def _possible(batch: Batch, predictor: Predictor) -> Array:
         keep[indices] = possible
     keep[0] |= not keep.any()
     return keep
-
-
-@dataclass(frozen=True)
-class _Arrangements:
-    """The number of sequences with these counts, where counter i stands for `widths[i]` symbols."""
-
-    widths: tuple[int, ...]
-
-    def __call__(self, ar: Arithmetic, counts: Array) -> Value:
-        totals, parts = listed_counts(np.cumsum(counts, axis=0)), listed_counts(counts)
-        choices = [ar.binomial(total, part) for total, part in zip(totals[1:], parts[1:], strict=True)]
-        return ar.product(
-            [*choices, *(ar.powers([Q(w)], [k]) for w, k in zip(self.widths, parts, strict=True) if w > 1)]
-        )
-
-
-def _compositions(plan: Plan, length: int) -> Level:
-    """The classes of a length when they are its ways of being shared out among some counters."""
-    tracker: Any = next(iter(plan.trackers.values()), None)
-    firsts, widths = [0], [plan.symbols]
-    if isinstance(tracker, CountTracker):
-        tracker.explore(np.arange(plan.symbols))
-        firsts, widths = [edge[-1] for edge in tracker.edges], np.bincount(tracker.counter).tolist()
-    check_memory(comb(length + len(firsts) - 1, len(firsts) - 1) * (48 + 24 * len(firsts)), length)
-    choices, left = [], np.array([length])
-    for _ in firsts[1:]:  # more of an earlier symbol comes first in the alphabet
-        parents = np.repeat(np.arange(len(left)), left + 1)
-        rest = np.arange(len(parents)) - (np.cumsum(left + 1) - left - 1)[parents]
-        choices.append((parents, left[parents] - rest))
-        left = rest
-    rows, ancestors = [left], np.arange(len(left))
-    for parents, chosen in reversed(choices):
-        rows.append(chosen[ancestors])
-        ancestors = parents[ancestors]
-    counts = np.array(rows[::-1])
-
-    def sizes(indices: Array) -> Real:
-        return unexpanded(_Arrangements(tuple(widths)), counts[:, indices], len(indices), positive=True)
-
-    batch = Batch(plan, np.full(len(left), length), lambda *_: tracker.packed(counts))
-    return Level(length, batch, lambda index: np.repeat(firsts, counts[:, index]).tolist(), sizes)

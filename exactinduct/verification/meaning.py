@@ -10,18 +10,15 @@ from exactinduct.claims.evaluation import Evaluation
 from exactinduct.claims.terms import OF_SEQUENCE, Term
 from exactinduct.errors import Undecided, Undefined
 from exactinduct.exact import Real, classes
-from exactinduct.exact.columns import Array
 from exactinduct.exact.real import ONE, ZERO, by_class, total
 from exactinduct.exact.sums import WeightedSum, product_of, summed
 from exactinduct.limits import check_time
 from exactinduct.predictors import Alphabet, Predictor
 from exactinduct.predictors.history import Recorded
 from exactinduct.verification.batch import Batch
-from exactinduct.verification.counting import CountTracker
+from exactinduct.verification.faults import Failure, RowFault, fail, names_its_sequence, outcomes, results
 from exactinduct.verification.frontier import Frontier
 from exactinduct.verification.plan import Plan
-from exactinduct.verification.stepping import RowFault
-from exactinduct.verification.sweep import Failure, fail, outcomes, results
 
 
 class Meaning(Evaluation):
@@ -31,9 +28,10 @@ class Meaning(Evaluation):
         return by_class(self.history.outcomes == symbol)
 
     def running(self, term: Term) -> Real:
-        if isinstance(self.history, Batch):
-            return self.history.running(term)
-        return self.history.once(term, lambda: _along(term, self.history))  # type: ignore[no-any-return]
+        history: Batch | Recorded = self.history
+        if isinstance(history, Batch):
+            return history.running(term)
+        return history.once(term, lambda: _along(term, history))
 
     def expectation(self, term: Term) -> Real:
         history = self.history
@@ -41,8 +39,8 @@ class Meaning(Evaluation):
             return _Expectation(term, history.alphabet, len(history)).at(len(history))
         length, sums = classes.agreed(history.lengths), history.plan.sums
         if term not in sums:
-            sums[term] = _Expectation(term, history.alphabet, history.plan.horizon)
-        return sums[term].at(length)  # type: ignore[no-any-return]
+            sums[term] = _Expectation(term, history.alphabet, history.plan.horizon).at
+        return sums[term](length)
 
 
 def plan_for(terms: list[Term], alphabet: Alphabet, horizon: int) -> Plan:
@@ -52,22 +50,17 @@ def plan_for(terms: list[Term], alphabet: Alphabet, horizon: int) -> Plan:
 
 def _prefixes(plan: Plan, past: Recorded) -> Iterator[tuple[int, Batch]]:
     """Runs of a sequence's prefixes, with the length of the first. Each run starts with the last of the one before."""
-    last, start = plan.empty(), 0
+    last, start, most = plan.empty(), 0, plan.block if plan.only_counts else 512
     while start < len(past):
         check_time()
-        symbols = past.symbols[start : start + min(plan.block, 64 + start)].astype(np.int64)
-        if all(isinstance(tracker, CountTracker) for tracker in plan.trackers.values()):
-            lengths = np.arange(start, start + len(symbols) + 1)
-            run = Batch(plan, lengths, lambda _, t, a=last, s=symbols: t.along(a.fields(t), s))  # type: ignore[misc]
-        else:
-            steps = [last]
-            for at in range(min(len(symbols), 512)):
-                try:
-                    steps.append(steps[-1].grown(np.zeros(1, np.int64), symbols[at : at + 1]).settled())
-                except RowFault as fault:
-                    fail(fault, past.alphabet.decode(past.symbols[: start + at]))
-            run = Batch.joined(steps)
-        yield start, run.settled()
+        symbols = past.symbols[start : start + min(most, 64 + start)].astype(np.int64)
+        try:
+            run = last.along(symbols).settled()
+        except RowFault as fault:
+            if not (most := len(symbols) // 2):
+                fail(fault, past.alphabet.decode(past.symbols[:start]))
+            continue
+        yield start, run
         last, start = run.take(np.array([run.size - 1])).settled(), start + run.size - 1
 
 
@@ -124,7 +117,7 @@ class _Expectation:
         try:
             return self._of(self.whole, length)
         except (Undefined, Undecided) as error:
-            if str(error).startswith("On "):
+            if names_its_sequence(error):
                 raise
             raise type(error)(f"On the sequences of length {length}, in an expectation, {error}.") from None
 
@@ -194,7 +187,6 @@ class _Sums:
         def member(index: int) -> str | list[str]:
             return self.plan.alphabet.decode(level.member(parents[index]))
 
-        indices: Array
         for indices, found in results(level.batch.take(parents, met), weighed, member):
             if found is not None and (found[1].infinite or found[1].node is not ZERO.node):
                 yield WeightedSum(level.sizes(parents[indices]) * found[0], found[1], len(indices))

@@ -43,6 +43,11 @@ def memory_limit(memory: int | str | None) -> Iterator[None]:
         _limit.reset(token)
 
 
+def bytes_allowed() -> int:
+    """The limit in force."""
+    return _limit.get()
+
+
 def check_memory(needed: int, length: int) -> None:
     """Refuse to make the classes of a length if they need this many bytes."""
     if needed > _limit.get():

@@ -8,6 +8,7 @@ import numpy as np
 
 from exactinduct.claims.evaluation import Evaluation
 from exactinduct.claims.terms import RUNNING, Term
+from exactinduct.exact import Real
 from exactinduct.predictors import Alphabet
 from exactinduct.predictors.automata import Automaton, Contexts, State
 from exactinduct.predictors.forms import NeedCounts, NeedSteps, Stepped
@@ -36,8 +37,7 @@ class Plan:
         evaluation: Callable[[Batch], Evaluation],
     ) -> None:
         self.alphabet, self.symbols = alphabet, len(alphabet)
-        self.sums: dict[Term, Any] = {}  # each expectation, with its own frontier
-        self.trackers: dict[Hashable, Tracker] = {}
+        self.sums: dict[Term, Callable[[int], Real]] = {}  # each expectation by length, with its own frontier
         tallies: dict[Automaton, list[Any]] = {}
         stepped: dict[Stepped, set[bool]] = {}
         needs: list[Any] = list(dict.fromkeys(terms))
@@ -48,20 +48,24 @@ class Plan:
             elif isinstance(need, NeedSteps):
                 stepped.setdefault(need.predictor, set()).add(need.ahead)
             else:
-                if need.op in RUNNING:
-                    self.trackers[need] = RunningTracker(need, evaluation)
                 horizon += need.op in ("step", "next", "chance")
                 fresh = [inner for inner in dict.fromkeys(self._needs(need)) if inner not in seen]
                 seen.update(fresh)
                 needs += fresh
-        self.horizon, self._terms = horizon, len(needs)
-        self.has_sums = any(isinstance(need, Term) and need.op == "E" for need in needs)
-        self.trackers |= {
-            automaton: CountTracker(automaton, users, horizon) for automaton, users in tallies.items()
-        }
-        self.trackers |= {
+        self.horizon, self._needed = horizon, len(needs)
+        found = [need for need in needs if isinstance(need, Term)]
+        self.has_sums = any(term.op == "E" for term in found)
+        self.running = {term: RunningTracker(term, evaluation) for term in found if term.op in RUNNING}
+        self.counted = {key: CountTracker(key, users, horizon) for key, users in tallies.items()}
+        self.stepped = {
             f: StepTracker(f, probability=False in uses, ahead=True in uses) for f, uses in stepped.items()
         }
+        self.trackers: list[Tracker] = [
+            *self.running.values(),
+            *self.counted.values(),
+            *self.stepped.values(),
+        ]
+        self.only_counts = not (self.running or self.stepped)  # so no class carries a fraction
 
     def _needs(self, term: Term) -> Iterable[Hashable]:
         if term.op == "E":
@@ -73,10 +77,14 @@ class Plan:
             yield from term.predictor.needs(ahead=term.op != "P")
 
     @property
+    def width(self) -> int:
+        """About how many arrays the formulas make of the trackers."""
+        return sum(tracker.width for tracker in self.trackers)
+
+    @property
     def block(self) -> int:
         """How many classes to evaluate at once: enough to pay for Python, and few enough for the cache."""
-        arrays = self._terms + sum(tracker.width for tracker in self.trackers.values())
-        return max(64, min(2**16, 2**22 // max(arrays, 1)))
+        return max(64, min(2**16, 2**22 // (self._needed + self.width)))
 
     def empty(self) -> Batch:
         """The class of the empty sequence."""

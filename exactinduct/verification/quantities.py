@@ -1,17 +1,21 @@
 """`evaluate`, `worst` and `table`: the value of an expression, and its largest value over a scope."""
 
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 
 from exactinduct.claims import Claim, Names, Reader, parse, shared_alphabet
 from exactinduct.errors import InvalidInput, Undefined, brief
 from exactinduct.exact import Real
+from exactinduct.exact.columns import Array
 from exactinduct.exact.real import plain
 from exactinduct.predictors.alphabet import AlphabetLike, SequenceLike
 from exactinduct.verification import scope
+from exactinduct.verification.faults import fail, names_its_sequence, results
 from exactinduct.verification.frontier import Frontier
+from exactinduct.verification.least import Least, contenders
 from exactinduct.verification.meaning import Meaning, plan_for
-from exactinduct.verification.sweep import Least, Stretch, fail, results, stretches
+from exactinduct.verification.sweep import Stretch, stretches
 from exactinduct.verification.tables import Table, Worst
 
 
@@ -51,9 +55,9 @@ def evaluate(
         except Undefined as error:
             if on is not None:
                 fail(error, claim.alphabet.decode(past.symbols))
-            raise (
-                error if str(error).startswith("On ") else Undefined(f"The expression has no value: {error}.")
-            ) from None
+            if names_its_sequence(error):
+                raise
+            raise Undefined(f"The expression has no value: {error}.") from None
 
 
 def _number(claim: Claim) -> Claim:
@@ -64,11 +68,16 @@ def _number(claim: Claim) -> Claim:
     return claim
 
 
-def _offer(least: Least, claim: Claim, stretch: Stretch) -> None:
-    for indices, values in results(
-        stretch.batch, lambda group: -Meaning(group).number(claim.term), stretch.member
-    ):
-        least.offer(values, stretch, indices)
+def _negated(claim: Claim, stretch: Stretch) -> Iterator[tuple[Array, Real]]:
+    return results(stretch.batch, lambda group: -Meaning(group).number(claim.term), stretch.member)
+
+
+def _worst_by_length(claim: Claim, stretch: Stretch) -> Iterator[Worst]:
+    lengths, least = stretch.batch.lengths, defaultdict[int, Least](Least)
+    for indices, values in _negated(claim, stretch):
+        for places, some in contenders(values, lengths[indices]):
+            least[int(lengths[indices[places[0]]])].offer(some, stretch, indices[places])
+    return (_worst(least[n], claim, range(n, n + 1)) for n in sorted(least))
 
 
 def _worst(least: Least, claim: Claim, lengths: range) -> Worst:
@@ -104,7 +113,8 @@ def worst(
     least = Least()
     with scope.effort(seconds, memory):
         for stretch in stretches(plan_for([claim.term], claim.alphabet, lengths[-1]), lengths):
-            _offer(least, claim, stretch)
+            for indices, values in _negated(claim, stretch):
+                least.offer(values, stretch, indices)
             if progress is not None:
                 progress(stretch.last, lengths[-1])
     return _worst(least, claim, lengths)
@@ -149,10 +159,9 @@ def table(
     found: dict[str, list[Worst]] = {title: [] for title in claims}
     with scope.effort(seconds, memory):
         plan = plan_for([claim.term for claim in claims.values()], symbols, wanted[-1])
-        for stretch in stretches(plan, wanted, apart=True):
+        for stretch in stretches(plan, wanted):
             for title, claim in claims.items():
-                _offer(least := Least(), claim, stretch)
-                found[title].append(_worst(least, claim, range(stretch.last, stretch.last + 1)))
+                found[title] += _worst_by_length(claim, stretch)
             if progress is not None:
                 progress(stretch.last, wanted[-1])
     return Table(tuple(wanted), found)

@@ -1,54 +1,31 @@
 """`Rule`: a predictor whose row is a user's formula in the claim language."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from contextlib import suppress
 from functools import cached_property
+from math import prod
 from numbers import Integral, Number
 from typing import Any
 from weakref import WeakValueDictionary
 
-import numpy as np
-
 from exactinduct.claims import Names, Reader, Term, shared_alphabet
-from exactinduct.claims.names import UnknownName, snapshot
-from exactinduct.errors import InvalidInput, brief
-from exactinduct.exact import Arithmetic, Q, Real
+from exactinduct.claims.names import UnknownName, as_text, snapshot
+from exactinduct.errors import InvalidInput, Undecided, brief
+from exactinduct.exact import RATIONALS, Arithmetic, Q, Real
 from exactinduct.exact.classes import at
 from exactinduct.exact.real import total, wrap
 from exactinduct.exact.signs import expand
 from exactinduct.predictors import Alphabet, Predictor
 from exactinduct.predictors.alphabet import AlphabetLike
-from exactinduct.predictors.history import History
+from exactinduct.predictors.forms import chances
+from exactinduct.predictors.history import History, Recorded
 from exactinduct.predictors.registry import family
 from exactinduct.predictors.rows import Row, by_symbol
-from exactinduct.verification.batch import Batch
-from exactinduct.verification.meaning import Meaning, plan_for
+from exactinduct.verification.meaning import Meaning
+from exactinduct.verification.walk import Point, Walk
 
+_SHORT = 50  # up to this length, a symbol at a time costs less than arrays do
 _RULES: "WeakValueDictionary[Hashable, Rule]" = WeakValueDictionary()
-
-
-@dataclass(frozen=True, eq=False)
-class _Point:
-    """One class of sequences, as a state."""
-
-    batch: Batch
-
-    @cached_property
-    def key(self) -> Hashable:
-        fields = (
-            field for tracker in self.batch.plan.trackers.values() for field in self.batch.fields(tracker)
-        )
-        return (
-            self.batch.plan,
-            int(self.batch.lengths[0]),
-            *(tuple(field.ravel().tolist()) for field in fields),
-        )
-
-    def __hash__(self) -> int:
-        return hash(self.key)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Point) and self.key == other.key
 
 
 def _written(value: Any) -> Any:
@@ -59,7 +36,7 @@ def _written(value: Any) -> Any:
         return type(value)(map(_written, value))
     if isinstance(value, int | str) or not (isinstance(value, Number | Real) or type(value) is Q):
         return value
-    return int(value) if isinstance(value, Integral) else Real(value).exact(abbreviated=False)
+    return int(value) if isinstance(value, Integral) else as_text(value)
 
 
 @family
@@ -136,8 +113,7 @@ class Rule(Predictor):
         """The formula for each symbol."""
         return self._first._terms
 
-    def _row(self, history: History) -> list[Real]:
-        row = list(map(Meaning(history).number, self.terms))
+    def _checked(self, row: list[Real]) -> list[Real]:
         rule = f"Rule({brief(self.text)})"
         if not all(p.node.rational and not p.infinite for p in row):
             raise InvalidInput(
@@ -156,19 +132,28 @@ class Rule(Predictor):
         return row
 
     def conditional(self, history: History, symbol: int) -> Real:
-        return history.once(("row", self), lambda: self._row(history))[symbol]
+        def row() -> list[Real]:
+            return self._checked(list(map(Meaning(history).number, self.terms)))
+
+        return history.once(("row", self), row)[symbol]
 
     def likelihood(self, history: History) -> Real:
+        if isinstance(history, Recorded) and len(history) <= _SHORT:
+            with suppress(InvalidInput, Undecided):  # the long way says where it went wrong
+                return Real(prod(chances(self, RATIONALS, history.symbols)))
         return Meaning(history).running(self._first._product)
 
     def needs(self, *, ahead: bool) -> Iterable[Hashable]:
         return self.terms if ahead else [self._first._product]
 
-    def start(self, ar: Arithmetic) -> _Point:
-        return _Point(plan_for(list(self.terms), self.alphabet, 2**31 - 2**20).empty())
+    def start(self, ar: Arithmetic) -> Point:
+        return Walk(self.terms, self.alphabet).start()
 
-    def row(self, ar: Arithmetic, state: _Point) -> Row:
-        return tuple(expand(self.conditional(state.batch, y).node) for y in range(len(self.alphabet)))
+    def row(self, ar: Arithmetic, state: Point) -> Row:
+        row = state.values(self.terms)
+        if Real in map(type, row) or min(row) < 0 or sum(row) != 1:
+            return tuple(expand(p.node) for p in self._checked(list(map(Real, row))))
+        return tuple(row)
 
-    def advance(self, ar: Arithmetic, state: _Point, symbol: int) -> Any:
-        return _Point(state.batch.grown(np.zeros(1, np.int64), np.array([symbol])).settled())
+    def advance(self, ar: Arithmetic, state: Point, symbol: int) -> Point:
+        return state.after(symbol)

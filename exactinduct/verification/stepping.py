@@ -1,6 +1,7 @@
 """The tracker of a stepped predictor: its state, and the probability that it has accumulated."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import numpy as np
@@ -13,15 +14,20 @@ from exactinduct.limits import check_time
 from exactinduct.predictors.base import RuledOut
 from exactinduct.predictors.forms import Stepped
 from exactinduct.verification.batch import Batch, Fields, Tracker, identities, numbered
+from exactinduct.verification.faults import RowFault
 
 _CHUNK = 8192
 
 
-class RowFault(Exception):
-    """A predictor failed, or a limit was met, on some class. The cause is raised once that class is found."""
-
-    def __init__(self, cause: Exception) -> None:
-        self.cause = cause
+@contextmanager
+def _blaming() -> Iterator[None]:
+    """Hold back whatever a user's function raises, until the history that it was given is known."""
+    try:
+        yield
+    except (RuledOut, TooLarge):
+        raise
+    except Exception as error:
+        raise RowFault(error) from None
 
 
 def _in_chunks(size: int, work: Callable[[slice], Any], stand_in: Any) -> tuple[list[Any], Array]:
@@ -32,17 +38,14 @@ def _in_chunks(size: int, work: Callable[[slice], Any], stand_in: Any) -> tuple[
         check_time()
         part = waiting.pop()
         try:
-            results.append(work(part))
+            with _blaming():
+                results.append(work(part))
         except RuledOut:
             if part.stop - part.start > 1:
                 waiting += [slice(place, place + 1) for place in range(part.start, part.stop)][::-1]
             else:
                 ruled_out[part] = True
                 results.append(stand_in)
-        except TooLarge:
-            raise
-        except Exception as error:
-            raise RowFault(error) from None
     return results, ruled_out
 
 
@@ -86,15 +89,11 @@ class StepTracker(Tracker):
             rows, starts, _ = self._rows(states, alive & (tops != 0))
             chances = rows.take(starts[parents] + symbols)
             so_far = so_far.reduced_product(chances) if self.merges else so_far * chances
-            going &= self.ahead | (
-                so_far.numerators != 0
-            )  # a state that nobody will ask about only keeps classes apart
+            # A state that nobody will ask about only keeps classes apart.
+            going &= self.ahead | (so_far.numerators != 0)
+        following = np.empty(len(parents), object)
         if not (self.merges or self.ahead) and after.lengths.min() == after.plan.horizon:
-            return (
-                np.empty(len(parents), object),
-                going,
-                *so_far.spread(len(parents)),
-            )  # nothing follows these states
+            return following, going, *so_far.spread(len(parents))  # nothing follows these states
         distinct, places = self._distinct(states, alive)
         moves = places[parents[going]] * self.symbols + symbols[going]
         moves, repeats = np.unique(moves, return_inverse=True) if self.merges else (moves, slice(None))
@@ -102,10 +101,31 @@ class StepTracker(Tracker):
         parts, ruled_out = _in_chunks(
             len(moves), lambda at: self.predictor.successors(sources[at], by[at]), [None]
         )
-        following = np.empty(len(parents), object)
         following[going] = np.concatenate([*parts, np.empty(0, object)])[repeats]
         going[going] = ~ruled_out[repeats]
         return following, going, *so_far.spread(len(parents))
+
+    def along(self, before: Batch, symbols: Array, run: Batch) -> Fields:
+        [state], [going], tops, bottoms = before.fields(self)
+        [so_far] = Column(tops, bottoms).entries()
+        states, alive, products = [state], [going], [so_far]
+        with _blaming():
+            for symbol in symbols.tolist():
+                check_time()
+                if self.probability:
+                    earlier, so_far = so_far, Q(0)
+                    if going and earlier:
+                        with suppress(RuledOut):
+                            so_far = earlier * self.predictor.row(RATIONALS, state)[symbol]
+                try:
+                    going = going and (self.ahead or so_far != 0)
+                    state = self.predictor.advance(RATIONALS, state, symbol) if going else None
+                except RuledOut:
+                    state, going = None, False
+                states.append(state)
+                alive.append(going)
+                products.append(so_far)
+        return np.fromiter(states, object), np.array(alive), *Column.of(products).spread(run.size)
 
     def keys(self, fields: Fields) -> list[Array]:
         states, alive, tops, bottoms = fields

@@ -11,9 +11,7 @@ from exactinduct.exact import Real
 from exactinduct.exact.rational import Z, abbreviate
 from exactinduct.predictors import Alphabet
 from exactinduct.predictors.alphabet import Symbols
-from exactinduct.predictors.figures import both_ways as both_ways
-from exactinduct.predictors.figures import decimal as decimal
-from exactinduct.predictors.figures import exactly, rounded, sequence, short_numbers
+from exactinduct.predictors.figures import both_ways, exactly, rounded, sequence, short_numbers
 
 _LONGEST = 2000  # characters of one line of a report, in a notebook or a paper
 

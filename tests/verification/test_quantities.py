@@ -121,7 +121,7 @@ def test_a_rule_is_its_formula():
     for x in strings("01", 4):
         assert (rule.probability(x), rule.predict(x)) == (kt.probability(x), kt.predict(x))
     assert rule.entropy("0111" * 3000) == kt.entropy("0111" * 3000)
-    assert rule.sample(50, seed=2) == kt.sample(50, seed=2)
+    assert rule.sample(50, seed=2) == ei.MDL([kt]).sample(50, seed=2)  # both go row by row
     assert constant(repr(rule)) == pickle.loads(pickle.dumps(rule)) == rule
     assert rule.given("11").probability("01") == kt.given("11").probability("01")
 

@@ -12,7 +12,6 @@ from exactinduct.claims.terms import OF_SEQUENCE
 from exactinduct.errors import InvalidInput
 from exactinduct.exact.columns import Array
 from exactinduct.verification.hunting import sequences
-from exactinduct.verification.hunting.beam import only_counts
 from exactinduct.verification.hunting.guide import TIED, Style
 from exactinduct.verification.hunting.intervals import Interval
 from exactinduct.verification.hunting.space import Point, Setting
@@ -169,9 +168,7 @@ class Climb:
     def new_ending(self) -> Case:
         """Take a few symbols out, and let the frontier try every way to go on: many changes at one stroke."""
         setting, symbols, random = self.best.setting, self.best.symbols, self.random
-        if setting.claim is None or not only_counts(
-            plan_for([setting.claim.term], setting.claim.alphabet, 1)
-        ):
+        if setting.claim is None or not plan_for([setting.claim.term], setting.claim.alphabet, 1).only_counts:
             return self.new_sequence()
         size = min(random.randint(4, 12), len(symbols))
         out = random.choice(

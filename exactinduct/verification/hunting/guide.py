@@ -5,7 +5,7 @@ plain slack, by which the closest case is chosen, and the one that a climb steer
 """
 
 from collections.abc import Iterable, Iterator
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,8 +16,8 @@ from exactinduct.exact import Real, classes
 from exactinduct.exact.columns import Array
 from exactinduct.exact.enclosures import LN2
 from exactinduct.limits import check_time
+from exactinduct.verification.faults import RowFault
 from exactinduct.verification.meaning import Meaning
-from exactinduct.verification.stepping import RowFault
 
 MET, TIED, FAR = -1e15, -1e14, 25.0  # no distance; an exact tie that is not enough; an infinite distance
 _SIGNS = {"<": (1,), "<=": (0, 1), "==": (0,), "!=": (-1, 1)}  # of a margin, where its relation holds
@@ -57,23 +57,26 @@ def _summands(term: Term, side: int) -> Iterator[tuple[Term, int]]:
 class Guide(Meaning):
     """The exact values of terms, and distances besides."""
 
+    @cached_property
+    def _distances(self) -> dict[tuple[Term, bool], Array]:
+        return {}
+
     def distance(self, term: Term, wanted: bool, style: Style) -> Array:
         """How far a truth is from being `wanted`, for each class."""
-        key: Any = term, wanted
-        if key not in self._values:
+        if (key := (term, wanted)) not in self._distances:
             try:
-                self._values[key] = self._distance(term, wanted, style)
+                self._distances[key] = self._distance(term, wanted, style)
             except (Error, RowFault):  # a guard in the claim has kept the exact judgement away from this part
                 check_time()
-                self._values[key] = _level(0.0)
-        return self._values[key]  # type: ignore[no-any-return]
+                self._distances[key] = _level(0.0)
+        return self._distances[key]
 
     def _distance(self, term: Term, wanted: bool, style: Style) -> Array:
         op, arguments = term.op, term.arguments
         if op == "compare":
             return self._comparison(term, wanted, style)
         if op == "if":
-            return self.distance(self._branch(term), wanted, style)
+            return self.distance(self.branch(term), wanted, style)
         if op == "not":
             return self.distance(arguments[0], not wanted, style)
         if op == "ever":  # the last prefix is the one that a search can still change
@@ -91,7 +94,7 @@ class Guide(Meaning):
         if op == "implies":
             op, parts = "or", zip((self, self), arguments, (False, True), strict=True)
         elif op == "loop":
-            op, parts = term.detail[0], ((inner, arguments[2], wanted) for inner in self._passes(term))
+            op, parts = term.detail[0], ((inner, arguments[2], wanted) for inner in self.passes(term))
         distances = (guide.distance(part, aim, style) for guide, part, aim in parts)
         if (op == "and") == wanted:
             return reduce(np.logaddexp, distances, _level(MET))

@@ -16,14 +16,14 @@ from exactinduct.exact.columns import Array
 from exactinduct.limits import OutOfTime, check_time
 from exactinduct.predictors.alphabet import abbreviated
 from exactinduct.predictors.history import Recorded
-from exactinduct.verification.batch import Batch
-from exactinduct.verification.frontier import Level
+from exactinduct.verification.batch import Batch, Level
+from exactinduct.verification.faults import fail, outcomes
 from exactinduct.verification.hunting.beam import Beam, symbols_per_example
 from exactinduct.verification.hunting.guide import Guide, Style
 from exactinduct.verification.hunting.space import Setting, Space, assigned, naming_values
 from exactinduct.verification.meaning import plan_for
 from exactinduct.verification.memory import OutOfMemory
-from exactinduct.verification.sweep import Stretch, fail, outcomes
+from exactinduct.verification.sweep import Stretch
 
 _DOUBT = 40  # the examples that an undecided or oversized case counts for
 _NOWHERE = np.zeros(0, np.int64)

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 from exactinduct.files import write_atomically
 from exactinduct.predictors.alphabet import abbreviated
+from exactinduct.predictors.figures import both_ways
 from exactinduct.verification.hunting.space import Space, assigned
-from exactinduct.verification.verdict import Verdict, both_ways, counted
+from exactinduct.verification.verdict import Verdict, counted
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)

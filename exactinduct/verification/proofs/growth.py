@@ -6,9 +6,9 @@ from itertools import accumulate, pairwise
 from exactinduct.exact import RATIONALS, Real, ln, rational
 from exactinduct.exact.real import ZERO, total
 from exactinduct.limits import check_time
+from exactinduct.predictors.figures import both_ways
 from exactinduct.verification.proofs.linear import CONSTANT, Form
 from exactinduct.verification.proofs.proof import Step
-from exactinduct.verification.verdict import both_ways
 
 _MOST_LENGTHS, _MOST_FACTORS = 2048, 1000
 

@@ -264,7 +264,7 @@ class Symbolic(Evaluation):
         super().__init__(history, bound)  # type: ignore[arg-type]
         self.met = met
 
-    def _number(self, term: Term) -> Any:
+    def computed(self, term: Term) -> Any:
         past: Past = self.history
         apply = past.algebra.apply
         check_time()
@@ -287,18 +287,18 @@ class Symbolic(Evaluation):
             case "next":
                 return past.row(term.detail[0])[past.alphabet.place(term.detail[1])]
             case "step":
-                later = (self._later(y) for y in range(len(past.alphabet)))
+                later = (self.later(y) for y in range(len(past.alphabet)))
                 return self._weighed(term, zip(past.row(term.detail), later, strict=True))
             case "E":
                 pairs = ((other.likelihood(term.detail), Symbolic(other)) for other in past.all_of_length())
                 first = past.steps()[0][0] if past.word else past
                 return first.once((term, "E", len(past.word)), lambda: self._weighed(term, pairs))
             case "loop":
-                values = [inner.number(term.arguments[2]) for inner in self._passes(term)]
+                values = [inner.number(term.arguments[2]) for inner in self.passes(term)]
                 if not values and term.detail[0] != "sum":
                     raise Undefined(f"the {term.detail[0]} of an empty range is undefined")
                 return apply(term.detail[0], *values)
-        return super()._number(term)
+        return super().computed(term)
 
     def _weighed(self, term: Term, pairs: Iterator[tuple[Number, Evaluation]]) -> Number:
         """A mean, which leaves out what has probability 0."""
@@ -320,15 +320,15 @@ class Symbolic(Evaluation):
     def running(self, term: Term) -> Real:
         return self.history.once(term, lambda: self.history.running(term))  # type: ignore[no-any-return]
 
-    def _passes(self, term: Term) -> Iterator[Evaluation]:
+    def passes(self, term: Term) -> Iterator[Evaluation]:
         if not all(isinstance(self.number(end), Real) for end in term.arguments[:2]):
             raise OutOfReach("No rule runs over a range whose end is unknown.")
-        for inner in super()._passes(term):
+        for inner in super().passes(term):
             inner.met = self.met  # type: ignore[attr-defined]
             yield inner
 
-    def _judge(self, term: Term) -> list[Real] | None:
+    def judged(self, term: Term) -> list[Real] | None:
         if term.op != "compare":
-            return super()._judge(term)
+            return super().judged(term)
         left, right = map(self.number, term.arguments)
         return [] if self.history.algebra.compare(left, term.detail, right) else None

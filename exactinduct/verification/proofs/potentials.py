@@ -13,12 +13,12 @@ from exactinduct.exact.signs import PRECISION_BITS
 from exactinduct.predictors import Alphabet
 from exactinduct.predictors.alphabet import abbreviated
 from exactinduct.predictors.chains import FiniteState
+from exactinduct.predictors.figures import both_ways
 from exactinduct.verification.proofs.linear import CONSTANT, Form, Goal
 from exactinduct.verification.proofs.models import OutOfReach, Product
 from exactinduct.verification.proofs.proof import Argument, Step
 from exactinduct.verification.proofs.walks import Edge, Graph
 from exactinduct.verification.scope import LENGTH
-from exactinduct.verification.verdict import both_ways
 
 T = TypeVar("T")
 _LATEST_START = 20_000

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 from exactinduct.display import joined, to_latex
 from exactinduct.exact import Real
+from exactinduct.predictors.figures import both_ways
 from exactinduct.verification.proofs.latex import formula
-from exactinduct.verification.verdict import Verdict, both_ways
+from exactinduct.verification.verdict import Verdict
 
 
 @dataclass(frozen=True)
