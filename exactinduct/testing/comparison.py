@@ -11,7 +11,7 @@ import numpy as np
 
 from exactinduct.coding.coder import walking
 from exactinduct.errors import InvalidInput, brief
-from exactinduct.exact import Q, Real, inf, ln
+from exactinduct.exact import Q, Real, balls, inf, ln, signs
 from exactinduct.exact.real import LN2
 from exactinduct.limits import OutOfTime
 from exactinduct.predictors import Predictor
@@ -130,6 +130,9 @@ class Comparison:
         return None
 
     def _judged(self, symbols: tuple[int, ...], got: Any, probability: Real) -> Failure | None:
+        with balls(signs.FIRST_BITS):
+            if self._surely(got, signs.ball(probability.node)):
+                return None
         if self.agrees(got, exact := self.expressed(probability)):
             return None
         nothing = -self.sign * math.inf if self.sign else 0
@@ -164,10 +167,11 @@ class Comparison:
         return doubtful
 
     def _surely(self, got: Any, ball: Any) -> bool:
+        """Whether an answer agrees with every probability in a ball."""
         if not isinstance(got, float) or type(ball) is Q or not math.isfinite(got):
             return False
         if self.sign:
-            ball = ball.log() if self.unit == "nats" else ball.log_base(2)
+            ball = self.sign * (ball.log() if self.unit == "nats" else ball.log_base(2))
         return bool(ball.is_finite() and abs(ball - got) <= abs(ball) * self.rtol + self.atol)
 
     def table(self, answer: Any, symbols: tuple[int, ...]) -> list[list[Any]]:

@@ -6,7 +6,8 @@ from typing import Any
 from exactinduct.errors import InvalidInput
 from exactinduct.exact import Real
 from exactinduct.predictors.alphabet import abbreviated
-from exactinduct.verification.verdict import Verdict, decimal
+from exactinduct.predictors.figures import decimal
+from exactinduct.verification.verdict import Verdict
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)

@@ -2,15 +2,19 @@ import json
 import math
 from fractions import Fraction
 from functools import partial
+from itertools import product
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import exactinduct as ei
 from benchmarks.audit import PLANTED, ctw, kt
 from exactinduct import strategies as es
+from exactinduct.exact import Q
 from exactinduct.testing import assert_matches, audit, vectors
+from exactinduct.testing.comparison import Comparison
 
 
 @pytest.mark.parametrize("name", PLANTED)
@@ -244,3 +248,19 @@ def test_a_masked_entry_is_no_answer():
 def test_a_row_whose_keys_are_unclear_is_neither_passed_nor_blamed(row, alphabet):
     with pytest.raises(ei.Error, match="needs a row"):
         audit(lambda s: row, ei.IID(["3/4", "1/4"], alphabet), gives="row", up_to=1)
+
+
+@given(
+    st.text("01", min_size=1, max_size=9), st.sampled_from([-1, 1]), st.integers(-2, 2), st.integers(8, 52)
+)
+@settings(max_examples=settings().max_examples // 4)
+def test_balls_pass_only_what_is_exactly_within_the_tolerance(sequence, side, steps, bits):
+    p, rtol = ei.Real(ei.KT().probability(sequence)), Q(1, 2**bits)
+    values = {("probability", "nats"): p, ("log-probability", "nats"): ei.ln(p)}
+    values |= {("entropy", "nats"): -ei.ln(p), ("entropy", "bits"): -ei.log2(p)}
+    for (reading, exact), meant in product(values.items(), values.values()):
+        edge = float(meant * (1 + side * rtol))
+        got = edge + steps * math.ulp(edge)
+        comparison = Comparison(lambda _, got=got: got, ei.KT(), *reading, "string", Q(0), rtol)
+        passed = comparison.failure(tuple(map(int, sequence))) is None
+        assert passed == (abs(ei.from_float(got) - exact) <= abs(exact) * rtol)
