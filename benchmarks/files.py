@@ -1,5 +1,6 @@
 """Scoring a large FASTA file from the command line, and each reader at two sizes."""
 
+import csv
 import json
 import subprocess
 import sys
@@ -11,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 import exactinduct as ei
-from benchmarks.harness import Result, growth, timed
+from benchmarks.harness import Result, growth, race, timed
 
 MODELS = ["--model", "KT('ACGT', order=2)", "--model", "CTW(6, alphabet='ACGT')"]
 # A child's peak memory starts from its parent's, so a small parent of its own measures it.
@@ -50,6 +51,13 @@ def dense(states: int) -> ei.Markov:
     return ei.Markov({(name,): [f"1/{states}"] * states for name in names}, names)
 
 
+def by_csv_reader(path: Path, symbols: list[str]) -> np.ndarray:
+    places = {symbol: place for place, symbol in enumerate(symbols)}
+    with path.open(newline="") as stream:
+        next(rows := csv.reader(stream))
+        return np.array([places[row[1]] for row in rows], np.uint8)
+
+
 def results() -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -73,12 +81,21 @@ def results() -> Iterator[Result]:
                 ei.write_sequence(days * (length // 2), folder / f"{length}.{format}")
             reads = (partial(ei.read_sequence, folder / f"{n}.{format}", days) for n in (10**5, 10**6))
             yield growth(f"reading 10^6 symbols as {format}", *reads)
+        path = folder / f"{10**6}.csv"
+        yield race(
+            "reading that CSV file",
+            lambda: ei.read_sequence(path, days).symbols,
+            "`csv.reader` and a dict, with no checks",
+            partial(by_csv_reader, path, days),
+            None,
+            np.array_equal,
+        )
 
         for format, size, pair in [
             ("csv", "10^5 entries", (dense(100), dense(316))),
             ("tra", "10^5 transitions", (dense(100), dense(316))),
             ("drn", "10^4 states", (ring(1000), ring(10_000))),
-            ("dot", "10^3 states", (ring(100), ring(1000))),
+            ("dot", "10^4 states", (ring(1000), ring(10_000))),
         ]:
             paths = [folder / f"{at}.{format}" for at in range(2)]
             for chain, path in zip(pair, paths, strict=True):

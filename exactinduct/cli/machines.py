@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -21,26 +22,37 @@ MachineText = Annotated[
         help="Computer(4), Transducer({...}), or a problem file that defines one: FILE.toml[:NAME]."
     ),
 ]
-Skew = Annotated[str | None, options.option("Input bits are 0 with this probability.", "DELTA")]
-Source = Annotated[str | None, options.option("Input bits come from this coin or chain.", "EXPR")]
 Effort = Annotated[
     int | None, options.option("Give bounds, from this many configurations a symbol.", "N", min=1)
 ]
 
 
-def machine(text: str, names: options.Names, skew: str | None = None, source: str | None = None) -> "Machine":
-    """The machine that an argument means, with its input."""
+@dataclass(frozen=True)
+class Input:
+    """Where a machine's input comes from, if not from a fair coin."""
+
+    skew: Annotated[str | None, options.option("Input bits are 0 with this probability.", "DELTA")] = None
+    source: Annotated[str | None, options.option("Input bits come from this coin or chain.", "EXPR")] = None
+
+    def machine(self, text: str, names: options.Names) -> "Machine":
+        """The machine that an argument means, with this input."""
+        if self.skew is not None and self.source is not None:
+            raise InvalidInput("--skew and --source each say where the input comes from. Give only one.")
+        meant = machine(text, names)
+        if self.source is not None:
+            return meant.fed(names.constant(self.source))
+        return meant if self.skew is None else meant.skewed(self.skew)
+
+
+def machine(text: str, names: options.Names) -> "Machine":
+    """The machine that an argument means."""
     from exactinduct.solomonoff import Machine
 
     named = re.fullmatch(r"(.+\.toml)(?::(\w+))?", text.strip(), re.IGNORECASE)
     meant = _from_file(named[1], named[2], names) if named else names.constant(text)
     if not isinstance(meant, Machine):
         raise InvalidInput(f"{brief(text)} is no machine. Give one like Computer(4), or a problem file.")
-    if skew is not None and source is not None:
-        raise InvalidInput("--skew and --source each say where the input comes from. Give only one.")
-    if source is not None:
-        return meant.fed(names.constant(source))
-    return meant if skew is None else meant.skewed(skew)
+    return meant
 
 
 def _from_file(path: str, name: str | None, names: options.Names) -> Any:

@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import closing
@@ -75,6 +76,12 @@ def test_stopping_ends_the_running_tasks():
     with closing(ordered_map(time.sleep, [0, *[3600] * 20], jobs=2)) as results:
         next(results)
     assert set(multiprocessing.active_children()) <= before
+
+
+def test_a_run_leaves_no_thread_for_the_next_to_fork_beside():
+    before = set(threading.enumerate())
+    assert list(ordered_map(abs, [-1, 2], jobs=2)) == [1, 2]
+    assert set(threading.enumerate()) <= before
 
 
 def test_a_lost_process_is_a_clear_error():

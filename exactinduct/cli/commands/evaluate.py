@@ -6,7 +6,7 @@ from functools import partial
 from exactinduct.cli import answering, asking, options, output
 from exactinduct.exact import Real
 from exactinduct.formats.questions import Question
-from exactinduct.verification.verdict import decimal
+from exactinduct.predictors.figures import decimal
 
 
 def _show(digits: int, question: Question, value: Fraction | Real | bool) -> answering.Shown:

@@ -29,8 +29,7 @@ def command(
         bool, options.option("Give the odds as a function of epsilon.", None, "--function")
     ] = False,
     effort: machines.Effort = None,
-    skew: machines.Skew = None,
-    source: machines.Source = None,
+    feed: machines.Input,
     names: options.Names,
     digits: options.Digits = 12,
     as_json: options.Json = False,
@@ -42,7 +41,7 @@ def command(
     """
     from exactinduct.solomonoff import Algebraic
 
-    m = machines.machine(machine, names, skew, source)
+    m = feed.machine(machine, names)
     name = equation or ("M" if effort else "4")
     asked, which = (machines.symbols(history, m), a, b), _EQUATIONS.get(name.lower(), name)
     if (effort and (function or n is not None)) or (function and epsilon != "0"):

@@ -12,8 +12,7 @@ def command(
     outputs: Annotated[list[str], typer.Argument(help="One or more strings of symbols.")],
     *,
     effort: machines.Effort = None,
-    skew: machines.Skew = None,
-    source: machines.Source = None,
+    feed: machines.Input,
     names: options.Names,
     digits: options.Digits = 12,
     as_json: options.Json = False,
@@ -26,7 +25,7 @@ def command(
       exactinduct prior "Computer(4)" 0000 0101 0110
       exactinduct prior "Computer()" 0101 --effort 100000
     """
-    m = machines.machine(machine, names, skew, source)
+    m = feed.machine(machine, names)
     rows = []
     for text in outputs:
         x, found = machines.symbols(text, m), dict[str, Any]()

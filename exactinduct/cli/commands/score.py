@@ -12,7 +12,7 @@ from exactinduct.errors import InvalidInput, brief
 from exactinduct.exact import Real, ln
 from exactinduct.formats.sequences import Record
 from exactinduct.predictors import Alphabet, Consensus, Predictor, Score, score
-from exactinduct.verification.verdict import decimal
+from exactinduct.predictors.figures import decimal, ranks
 
 
 class _Over(Reader):
@@ -38,7 +38,7 @@ def _experts(models: list[str], names: options.Names, symbols: Alphabet | None) 
     experts: dict[Any, Any] = {}
     for item in models:
         title, text = options.assignment(item) or (item.strip(), item)
-        found = names.constant(text, symbols and _Over(symbols, names.values))
+        found = names.constant(text, _Over(symbols, names.values) if symbols else None)
         if isinstance(found, list | tuple):
             labels = [repr(member) for member in found]
             if len(set(labels)) < len(labels) or max(map(len, labels), default=0) > 60:
@@ -80,11 +80,9 @@ def _print(report: dict[str, Any], alphabet: Alphabet, digits: int) -> None:
     output.say(f"{report['sequence']}: {report['length']:,} symbols over {brief(alphabet)}")
     rows: list[list[object]] = []
     shares = report["posterior"]
-    for group in report["ranking"]:
-        rank = len(rows) + 1
-        for label in group:
-            share = [decimal(shares[label], 6)] if shares else []
-            rows.append([rank, label, *cells(report["entropies"][label]), *share])
+    for rank, label in ranks(report["ranking"]):
+        share = [decimal(shares[label], 6)] if shares else []
+        rows.append([rank, label, *cells(report["entropies"][label]), *share])
     if len(rows) > 1:
         rows.append(["", "(their consensus)", *cells(report["entropy"]), *[""] * bool(shares)])
     output.table(["rank", "model", "entropy (nats)", "bits/symbol", *["posterior"] * bool(shares)], rows)
