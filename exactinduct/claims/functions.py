@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from itertools import product as combinations
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -56,12 +57,12 @@ def check_call(
         raise InvalidInput(f"{name}({', '.join(known)}) cannot take this: {error}.{hint}") from None
 
 
-def _plain(op: str) -> None:
-    FUNCTIONS[op] = lambda r, x, /: r.term(op, r.number(x))
+def _applied(op: str, r: "Reader", x: Any, /) -> Term:
+    return r.term(op, r.number(x))
 
 
 for _op in ("ln", "exp", "abs", "floor", "factorial"):
-    _plain(_op)
+    FUNCTIONS[_op] = partial(_applied, _op)
 
 
 def _over_ln2(r: "Reader", x: Term) -> Term:
@@ -215,25 +216,20 @@ def theorem2(r: "Reader", G: Any, /) -> Term:
     return r.comparison(Ent(r, mixture), "<=", average, "Ent(consensus) <= sum(weight * Ent(expert))")
 
 
-def _reducer(name: str, op: str) -> None:
-    def reduce(r: "Reader", /, *items: Any) -> Term:
-        read = r.truth if op in ("and", "or") else r.number
-        if len(items) == 1 and isinstance(loop := items[0], Loop):
-            return r.term(
-                "loop", loop.over.first, loop.over.stop, read(loop.body), detail=(op, loop.variable)
-            )
-        values = r.listed(items[0]) if len(items) == 1 else items
-        if not values and (op != "sum" or not items):
-            raise InvalidInput(
-                f"{name}(...) has nothing to run over, so it would say nothing. Give it some values."
-            )
-        return r.term(op, *map(read, values))
-
-    FUNCTIONS[name] = reduce
+def _reduced(name: str, op: str, r: "Reader", /, *items: Any) -> Term:
+    read = r.truth if op in ("and", "or") else r.number
+    if len(items) == 1 and isinstance(loop := items[0], Loop):
+        return r.term("loop", loop.over.first, loop.over.stop, read(loop.body), detail=(op, loop.variable))
+    values = r.listed(items[0]) if len(items) == 1 else items
+    if not values and (op != "sum" or not items):
+        raise InvalidInput(
+            f"{name}(...) has nothing to run over, so it would say nothing. Give it some values."
+        )
+    return r.term(op, *map(read, values))
 
 
 for _name, _op in {"all": "and", "any": "or", "sum": "sum", "min": "min", "max": "max"}.items():
-    _reducer(_name, _op)
+    FUNCTIONS[_name] = partial(_reduced, _name, _op)
 
 
 @builtin

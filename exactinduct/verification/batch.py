@@ -96,9 +96,13 @@ class Batch(History):
             self.plan, self.lengths[parents] + 1, lambda new, t: t.extend(self, parents, symbols, new)
         )
 
+    def moves(self, symbols: int) -> tuple[Array, Array]:
+        """Each class with each of the first few symbols, in order: the places of the classes, and the symbols."""
+        return np.arange(self.size).repeat(symbols), np.tile(np.arange(symbols), self.size)
+
     def branched(self) -> "tuple[Batch, Array, Array]":
         """Each class followed by each symbol, in order, with the parents and the symbols."""
-        parents, symbols = np.divmod(np.arange(self.size * self.plan.symbols), self.plan.symbols)
+        parents, symbols = self.moves(self.plan.symbols)
         return self.grown(parents, symbols).settled(), parents, symbols
 
     def along(self, symbols: Array) -> "Batch":

@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from exactinduct.errors import TooLarge
-from exactinduct.exact import nodes
+from exactinduct.errors import InvalidInput, TooLarge
 from exactinduct.exact.columns import Array
 from exactinduct.exact.real import by_class
 from exactinduct.limits import OutOfTime, check_time
 from exactinduct.predictors import Predictor
+from exactinduct.predictors.forms import Counted
 from exactinduct.verification.batch import Batch, Level
 from exactinduct.verification.faults import RowFault, results
 from exactinduct.verification.listing import Listing
@@ -146,17 +146,16 @@ class Frontier:
 
 def _possible(batch: Batch, predictor: Predictor) -> Array:
     keep = np.ones(batch.size, bool)
-    if getattr(predictor, "positive", False):
+    if isinstance(predictor, Counted) and predictor.positive:
         return keep
 
     def is_possible(group: Batch) -> bool:
         try:
-            likelihood = group.likelihood(predictor)
-        except (ValueError, ArithmeticError):  # kept, so that the sum reports it
+            return bool(group.likelihood(predictor))
+        except InvalidInput:  # kept, so that the sum reports it
             return True
-        return likelihood.node.sign == nodes.POSITIVE or bool(likelihood)
 
     for indices, possible in batch.cases(is_possible):
         keep[indices] = possible
-    keep[0] |= not keep.any()
+    keep[0] |= not keep.any()  # a semimeasure can run out, and a batch is never empty
     return keep

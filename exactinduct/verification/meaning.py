@@ -175,7 +175,7 @@ class _Sums:
 
     def _parts(self, frontier: Frontier, length: int) -> Iterator[WeightedSum]:
         level, symbols = frontier.level(length), self.plan.symbols if self.stepwise else 1
-        parents, met = np.divmod(np.arange(level.batch.size * symbols), symbols)
+        parents, met = level.batch.moves(symbols)
 
         def weighed(group: Batch) -> tuple[Real, Real] | None:
             meaning, weight = Meaning(group), ONE

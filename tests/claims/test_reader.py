@@ -30,6 +30,10 @@ from exactinduct.claims import constant, parse
         ("[a*b for a, b in zip([1, 2], [3, 4]) if a > 1]", [8]),
         ("sum(i*j for i in range(3) for j in range(i, 3))", 7),
         ("all(k < 3 for k in range(3)) and not any(k > 2 for k in range(3))", True),
+        (
+            "[sum([]), sum(1, 2), min(2, 1, 3), any([1 < 2, 1 > 2]), all([1 < 2, 1 > 2])]",
+            [0, 3, 1, True, False],
+        ),
         ("sum(k for k in {1: 0, 1/2: 0})", Fraction(3, 2)),
         ("[1, 2, 3][-1] + {'a': 4}['a']", 7),
         ("[1 if y == 'a' else 0 for y in 'ab']", [1, 0]),
@@ -92,6 +96,10 @@ def test_names():
         ("KL(fair, MaxLikelihood()) > 0", "yardstick", "KL(fair, MaxLikelihood())"),
         ("theorem1(fair)", "Consensus", "theorem1(fair)"),
         ("all(k > 0 for k in [])", "nothing to run over", "all(k > 0 for k in [])"),
+        ("sum() > 0", "nothing to run over", "sum()"),
+        ("len(zip([1], [1, 2])) > 0", "lists of one length", "zip([1], [1, 2])"),
+        ("total(step(outcome('1'), under=fair)) > 0", "inside step", "step(outcome('1'), under=fair)"),
+        ("total(1 if ever(outcome('1')) else 0) > 0", "own total", "ever(outcome('1'))"),
         ("all(n > 0 for n in [1])", "built-in", "(n > 0 for n in [1])"),
         ("sum(total(k) for k in range(n)) > 0", "variable of a range", "total(k)"),
         ("total(E(outcome('1'), under=fair)) > 0", "own total", "E(outcome('1'), under=fair)"),
@@ -154,6 +162,23 @@ def test_other_errors(text, names, message):
 def test_what_is_too_large_is_refused(text):
     with pytest.raises(ei.TooLarge):
         constant(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["alpha(0, 1/2)", "alpha(1/2, 0)", "alpha(1/2, 1/2)", "min(k for k in range(n - 1))"]
+    + [f"sum(k for k in range({end}))" for end in ("n/2", "n*inf")],
+)
+def test_what_has_no_value(text):
+    with pytest.raises(ei.Undefined, match=r"0 < q < q \+ delta < 1|range"):
+        ei.evaluate(text, on="1")
+
+
+def test_a_range_is_limited_by_its_length_and_not_by_its_ends():
+    for ends in ("10**9, 10**9 + 2", "10**9, 10**9 + 2*n"):
+        assert ei.evaluate(f"sum(1 for k in range({ends}))", on="1") == 2
+    with pytest.raises(ei.TooLarge, match="factorial"):
+        ei.verify("factorial(10**9 * count('1')) > 0", up_to=1)
 
 
 def test_a_shared_definition_is_read_and_computed_once():
