@@ -1,9 +1,13 @@
 """Checks on the arguments that several questions share."""
 
 from exactinduct.errors import InvalidInput, brief
-from exactinduct.predictors.alphabet import Alphabet, AlphabetLike
+from exactinduct.limits import Limit
+from exactinduct.predictors.alphabet import Alphabet, AlphabetLike, SequenceLike
 from exactinduct.predictors.base import Predictor
 from exactinduct.predictors.chains import FiniteState
+from exactinduct.predictors.history import Recorded
+
+LENGTH = Limit("length")
 
 
 def several_symbols(alphabet: AlphabetLike) -> Alphabet:
@@ -11,6 +15,13 @@ def several_symbols(alphabet: AlphabetLike) -> Alphabet:
     if len(symbols := Alphabet(alphabet)) < 2:
         raise InvalidInput(f"alphabet={brief(symbols)} has only one source. Give two symbols or more.")
     return symbols
+
+
+def recorded(sequence: SequenceLike, alphabet: AlphabetLike) -> Recorded:
+    """A user's sequence, over an alphabet that has more than one source."""
+    past = Recorded.of(sequence, several_symbols(alphabet))
+    LENGTH.check(len(past), "The length of the sequence")
+    return past
 
 
 def distribution(f: object, use: str) -> Predictor:

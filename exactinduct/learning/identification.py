@@ -8,44 +8,36 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache, partial
-from typing import TypeAlias
 
 import numpy as np
 
 from exactinduct.errors import TooLarge
-from exactinduct.exact import Q, Real, fraction, integer
+from exactinduct.exact import Real, fraction, integer
 from exactinduct.exact.real import ranked
-from exactinduct.learning.arguments import several_symbols
-from exactinduct.learning.derived import LENGTH
-from exactinduct.learning.naturals import product_of_powers
+from exactinduct.learning.arguments import recorded
 from exactinduct.learning.rational_chains import (
     NOWHERE,
     Candidate,
+    Counts,
     Numerators,
     Shape,
     completions,
+    likelihood,
 )
 from exactinduct.learning.scores import NEVER, Logarithms, Rows
 from exactinduct.learning.work import Work
 from exactinduct.limits import time_limit
 from exactinduct.predictors.alphabet import AlphabetLike, SequenceLike
-from exactinduct.predictors.chains import STATES, Chain
+from exactinduct.predictors.chains import Chain
 from exactinduct.predictors.history import Recorded
+from exactinduct.predictors.results import Result
+from exactinduct.predictors.states import STATES
 
-Counts: TypeAlias = list[tuple[int, ...]]  # for each state, how often it gave each symbol
 _NEAR = 16  # nats
 
 
-def likelihood(rows: tuple[Numerators, ...], counts: Counts) -> Real:
-    """The probability that some rows give to data with these counts, unexpanded."""
-    pairs = zip(rows, counts, strict=True)
-    return product_of_powers(
-        (Q(a, sum(row)), c) for row, seen in pairs for a, c in zip(row, seen, strict=True)
-    )
-
-
 @dataclass(frozen=True, eq=False)
-class Identification:
+class Identification(Result):
     """The most valid chain and the next best. They are equally valid if `odds` is 1."""
 
     chain: Chain
@@ -54,6 +46,8 @@ class Identification:
     prior: Fraction
     validity: Real
     tied: list[Chain]  # every chain that is as valid as `chain`, itself first
+
+    shown = "chain", "runner_up", "odds", "prior"
 
     def __repr__(self) -> str:
         return f"Identification(chain={self.chain!r}, odds={self.odds.digits(6)})"
@@ -161,13 +155,6 @@ class _Search:
         ]
         groups = ranked([validity for _, validity in kept])
         return [sorted((kept[place] for place in group), key=lambda entry: entry[0]) for group in groups]
-
-
-def recorded(sequence: SequenceLike, alphabet: AlphabetLike) -> Recorded:
-    """A user's sequence, over an alphabet that has more than one source."""
-    past = Recorded.of(sequence, several_symbols(alphabet))
-    LENGTH.check(len(past), "The length of the sequence")
-    return past
 
 
 def identify(

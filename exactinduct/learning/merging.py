@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from exactinduct.errors import InvalidInput, brief
 from exactinduct.exact import Real
 from exactinduct.exact.real import ranked
-from exactinduct.learning.arguments import finite_state
-from exactinduct.learning.identification import likelihood, recorded
-from exactinduct.learning.rational_chains import NOWHERE, Candidate, Numerators, row_weight
+from exactinduct.learning.arguments import finite_state, recorded
+from exactinduct.learning.rational_chains import NOWHERE, Candidate, Numerators, likelihood, row_weight
 from exactinduct.learning.scores import Logarithms, Rows
 from exactinduct.learning.work import Work
 from exactinduct.predictors.alphabet import SequenceLike
@@ -16,10 +15,11 @@ from exactinduct.predictors.automata import Table
 from exactinduct.predictors.base import Predictor
 from exactinduct.predictors.chains import Chain
 from exactinduct.predictors.history import Recorded
+from exactinduct.predictors.results import Result
 
 
 @dataclass(frozen=True, eq=False)
-class Merger:
+class Merger(Result):
     """The most valid chain of a shape as it is, and with two states merged. It is true if merging is no worse."""
 
     apart: Chain

@@ -1,16 +1,19 @@
 """Rational chains in integers: their prior weight, their standard form, and the ways to complete a shape."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from math import comb, factorial
 from typing import NamedTuple, TypeAlias
 
-from exactinduct.exact import Q
+from exactinduct.exact import Q, Real, ratio
 from exactinduct.exact.linear import reachable
 from exactinduct.predictors.alphabet import Alphabet
 from exactinduct.predictors.chains import Chain
+from exactinduct.predictors.forms import product_of_powers
 
 Numerators: TypeAlias = tuple[int, ...]  # a row in lowest terms: its denominator is their sum
 Shape: TypeAlias = tuple[tuple[int, ...], ...]  # the next state, for each state and symbol
+Counts: TypeAlias = list[tuple[int, ...]]  # for each state, how often it gave each symbol
 NOWHERE = -1
 
 
@@ -18,6 +21,15 @@ def row_weight(row: Numerators, states: int) -> Q:
     """The prior weight of one state's row, and of the next state of each symbol that it allows."""
     d, m = sum(row), len(row)
     return Q(1, d * (d + 1) * comb(d + m - 1, m - 1) * states ** (m - row.count(0)))
+
+
+def likelihood(rows: tuple[Numerators, ...], counts: Counts) -> Real:
+    """The probability that some rows give to data with these counts, unexpanded."""
+    powers: Counter[tuple[int, int]] = Counter()
+    for row, seen in zip(rows, counts, strict=True):
+        for a, times in zip(row, seen, strict=True):
+            powers[ratio(Q(a, sum(row)))] += times
+    return product_of_powers(+powers)
 
 
 class Candidate(NamedTuple):

@@ -19,6 +19,7 @@ from exactinduct.learning.work import SEARCH_STEPS, Work
 from exactinduct.limits import time_limit
 from exactinduct.predictors.base import Predictor, same_alphabet
 from exactinduct.predictors.chains import FiniteState
+from exactinduct.predictors.results import Result
 from exactinduct.predictors.rows import Row
 
 _LEAST_EPSILON = Q(1, 10**200)  # the float filter needs room below epsilon
@@ -26,7 +27,7 @@ _LONGEST = 2**48  # and counts that floats hold exactly
 
 
 @dataclass(frozen=True)
-class SampleSize:
+class SampleSize(Result):
     """From k0 on, the true source leads by the margin after k + 1 symbols, except with a chance below epsilon."""
 
     k0: int
@@ -54,12 +55,10 @@ class SampleSize:
         for pair in (self._rows, self._rows[::-1]):
             evidence = Evidence(*pair, work)
             low, high = evidence.enclosure(float(self._margin), k + 1, bits)
-            narrow = (
-                high - low <= high / 1000 + self.epsilon / 10**6
-            )  # it is not, if an outcome ties the margin
-            found.append(
-                (max(low, 0) + high) / 2 if narrow else float(Real(evidence.short_of(self._margin, k + 1)))
-            )
+            if high - low <= high / 1000 + self.epsilon / 10**6:
+                found.append((max(low, 0) + high) / 2)
+            else:  # an outcome ties the margin
+                found.append(float(Real(evidence.short_of(self._margin, k + 1))))
         return found
 
 

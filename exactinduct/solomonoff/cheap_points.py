@@ -77,10 +77,8 @@ def search(
             values = shift + signed[:, :size] @ centres + signed[:, size:] @ centres
             if (tried := _shares(values, values, ceiling())).min() < 1 - 2.0**-20:
                 points.append(centres[:, tried.argmin()])
-            which = (widths > 0 if in_order else np.minimum(widths, 2**400).astype(float) * spans).argmax(
-                axis=0
-            )
-            each = np.arange(len(which))
+            urgency = widths > 0 if in_order else np.minimum(widths, 2**400).astype(float) * spans
+            which, each = urgency.argmax(axis=0), np.arange(boxes.shape[1])
             middles = boxes[which, each] + widths[which, each] // 2
             halves = np.repeat(boxes, 2, axis=1)
             halves[size + which, 2 * each], halves[which, 2 * each + 1] = middles, middles + 1
@@ -98,7 +96,8 @@ def _shares(low: Array, high: Array, ceiling: int) -> Array:
     for start in range(0, len(u), 512):  # so few mantissas cannot underflow
         product, more = np.frexp(product * mantissas[start : start + 512].prod(axis=0))
         exponent += more
-    return np.ldexp(product, exponent.clip(-1000, 1000)) / (ceiling / 2 ** ceiling.bit_length())  # type: ignore[no-any-return]
+    shares: Array = np.ldexp(product, exponent.clip(-1000, 1000))
+    return shares / (ceiling / (1 << ceiling.bit_length()))
 
 
 def _first_box(matrix: Array, offset: Array, groups: list[list[int]], ceiling: int) -> Array:

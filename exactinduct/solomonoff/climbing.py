@@ -11,12 +11,13 @@ from exactinduct.exact import Q, RationalLike, Real, fraction, inf, linear, rati
 from exactinduct.limits import check_time
 from exactinduct.parallel import Progress
 from exactinduct.predictors.alphabet import Symbols
+from exactinduct.predictors.results import Result
 from exactinduct.solomonoff.graph import CONFIGURATIONS
 from exactinduct.solomonoff.machine import Machine, as_bits
 
 
 @dataclass(frozen=True, eq=False)
-class Climb:
+class Climb(Result):
     """The probability of ever reaching the target, and the expected steps: infinite unless that is 1."""
 
     probability: Fraction

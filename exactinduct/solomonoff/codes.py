@@ -13,6 +13,7 @@ from exactinduct.exact import Q, RationalLike, Real, RealLike, fraction, inf, in
 from exactinduct.exact.real import plain
 from exactinduct.limits import Limit
 from exactinduct.predictors.alphabet import Alphabet, AlphabetLike, SequenceLike, Symbols
+from exactinduct.predictors.results import Result
 from exactinduct.predictors.rows import listed
 from exactinduct.solomonoff.orderings import orderings, rank, unrank
 
@@ -35,11 +36,13 @@ def bit_cost(n: int, *, zero: bool = False, prefix_free: bool = False) -> Real:
 
 
 @dataclass(frozen=True, eq=False)
-class Code:
+class Code(Result):
     """A description: "V" and the sequence, or "R", the symbols, their counts and the number of the ordering."""
 
     fields: tuple[Any, ...]
     raw_cost: Fraction | Real
+
+    shown = "fields", "bits"
 
     @property
     def method(self) -> str:

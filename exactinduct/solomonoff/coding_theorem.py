@@ -4,17 +4,19 @@ import os
 from collections import Counter
 from collections.abc import Mapping
 from concurrent.futures import Executor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
 
 import numpy as np
 
+from exactinduct.display import Layout
 from exactinduct.errors import InvalidInput, TooLarge, brief
 from exactinduct.exact import Real, log2
 from exactinduct.exact.rational import Q, fraction, integer
 from exactinduct.limits import Limit
 from exactinduct.parallel import Progress, cores, ordered_map
+from exactinduct.predictors.results import Result
 
 BUSY_BEAVER_STEPS = {1: 1, 2: 6, 3: 21, 4: 107}
 # How many tasks a table is split into; primes, so that none gets only runs of one shape. Past 6 states the counts
@@ -31,7 +33,7 @@ def check_output(output: str) -> str:
 
 
 @dataclass(frozen=True)
-class OutputDistribution:
+class OutputDistribution(Result):
     """What all two-symbol Turing machines with so many states leave on an all-0 and on an all-1 tape."""
 
     states: int
@@ -47,6 +49,15 @@ class OutputDistribution:
     def complexity(self, output: str) -> Real:
         """Minus log2 of that share, in bits: infinite for a string that no machine gives."""
         return -log2(self.probability(output))
+
+    def layout(self) -> Layout:
+        return replace(
+            super().layout(),
+            header=["output", "runs", "bits"],
+            align="rrr",
+            items=list(self.counts),
+            cells=lambda x: [x, f"{self.counts[x]:,}", self.complexity(x).digits(7)],
+        )
 
 
 def ctm(

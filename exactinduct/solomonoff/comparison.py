@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from exactinduct.parallel import Progress
+from exactinduct.predictors.results import Result
 from exactinduct.solomonoff.machine import Machine
 from exactinduct.solomonoff.prior import MachinePrior
 
@@ -10,11 +11,11 @@ if TYPE_CHECKING:
     from exactinduct.verification import Worst
 
 
-class Difference(NamedTuple):
+class Difference(Result, NamedTuple("Difference", [("first", "Worst"), ("second", "Worst")])):
     """The most bits by which each machine's prior is ahead of the other's, and the first output where it is."""
 
-    first: "Worst"
-    second: "Worst"
+    __slots__ = ()
+    shown = "first", "second"
 
 
 def difference(

@@ -21,6 +21,7 @@ from exactinduct.exact.rational import HALF, ONE
 from exactinduct.limits import Limit
 from exactinduct.parallel import Progress
 from exactinduct.predictors.paths import common_denominator
+from exactinduct.predictors.results import Result
 from exactinduct.predictors.rows import listed
 from exactinduct.solomonoff.cheap_points import cost, position, search
 
@@ -80,22 +81,26 @@ class _Problem:
         return [list(range(first, number * (degree + 1), number)) for first in range(number)]
 
 
+class _Costed(NamedTuple):
+    """A curve, in order of merit: by cost, then the lowest degree, then the smallest coefficients."""
+
+    cost: int
+    size: int
+    positions: list[int]
+    coefficients: tuple[int, ...]
+
+
 class _Search:
-    """The cheapest curve met so far. Of equals it keeps the lowest degree, then the smallest coefficients."""
+    """The cheapest curve met so far."""
 
-    def __init__(self, problem: _Problem, effort: int, progress: Progress | None) -> None:
+    def __init__(
+        self, problem: _Problem, guesses: Iterable[Array], effort: int, progress: Progress | None
+    ) -> None:
         self.problem, self.effort, self.spent, self.progress = problem, effort, 0, progress
-        self.best: tuple[int, int, list[int], tuple[int, ...]] | None = None
+        self.best = min(map(self._costed, guesses))
 
-    def offer(self, curves: Iterable[Array]) -> None:
-        for c in curves:
-            entry = self.problem.total(c), len(c), list(map(position, c)), tuple(c)
-            self.best = min(entry, self.best or entry)
-
-    @property
-    def cost(self) -> int:
-        assert self.best
-        return self.best[0]
+    def _costed(self, c: Array) -> _Costed:
+        return _Costed(self.problem.total(c), len(c), list(map(position, c)), tuple(c))
 
     def exhaust(self, degree: int) -> bool:
         """Try every curve of a degree that could be cheaper. False if the effort runs out first."""
@@ -105,28 +110,30 @@ class _Search:
         groups = [list(range(size)), *([size + row for row in group] for group in problem.groups(degree))]
 
         def ceiling() -> int:
-            return self.cost // (size * (size + 1))
+            return self.best.cost // (size * (size + 1))
 
         # Noisy data are settled sooner in the reduced basis, and clean data one coefficient at a time.
         # The two searches take turns, and the first to end has covered everything.
-        searches: list[list[Any]] = [
-            [0, search(matrix @ basis, offset, groups, ceiling), basis],
-            [0, search(matrix, offset, groups, ceiling, in_order=True), plain],
-        ]
+        searches = (
+            search(matrix @ basis, offset, groups, ceiling),
+            search(matrix, offset, groups, ceiling, in_order=True),
+        )
+        bases, worked = (basis, plain), [0, 0]
         while self.spent < self.effort:
-            turn = min(searches, key=lambda entry: entry[0])
-            if (batch := next(turn[1], None)) is None:
+            turn = worked.index(min(worked))
+            if (batch := next(searches[turn], None)) is None:
                 return True
-            turn[0] += batch[0]
-            self.spent += batch[0]
+            work, points = batch
+            worked[turn] += work
+            self.spent += work
             if self.progress:
                 self.progress(min(self.spent, self.effort), self.effort)
-            self.offer(turn[2] @ point for point in batch[1])
+            self.best = min([self.best, *(self._costed(bases[turn] @ point) for point in points)])
         return False
 
 
 @dataclass(frozen=True)
-class Prediction:
+class Prediction(Result):
     """The distribution of y at one x, on the grid: a residual r from the `centre` has probability 1/cost(r)."""
 
     centre: Fraction
@@ -143,7 +150,7 @@ class Prediction:
 
 
 @dataclass(frozen=True)
-class Fit:
+class Fit(Result):
     """A curve that is proved to cost no more than any of these `degrees`, or if `optimal`, than any at all.
 
     `undecided` is None if every degree that was asked for is among them, and otherwise says why not.
@@ -156,6 +163,8 @@ class Fit:
     optimal: bool
     undecided: str | None
     _problem: _Problem = field(repr=False, compare=False)
+
+    shown = "equation", "bits", "degrees", "optimal", "undecided"
 
     @property
     def degree(self) -> int:
@@ -182,9 +191,13 @@ class Fit:
         top, [bottom] = curve.coefficients()
         return [fraction(Q(c, bottom)) for c in top or [0]]
 
+    @property
+    def equation(self) -> str:
+        """The curve as text, in the data's own units."""
+        return f"y = {polynomial_text(self.polynomial)}"
+
     def __str__(self) -> str:
-        curve = f"y = {polynomial_text(self.polynomial)}"
-        return f"{curve} (undecided: {self.undecided})" if self.undecided else curve
+        return f"{self.equation} (undecided: {self.undecided})" if self.undecided else self.equation
 
     def predict(self, x: RationalLike) -> Prediction:
         """The predictive distribution of this curve at a new x. Its value is rounded to the grid, halves up."""
@@ -301,15 +314,15 @@ def fit_curve(
     first = 0 if degree is None or last is None else last
     Limit("order").check(first, "The degree")
     effort = _effort(effort, len(xs))
-    finder = _Search(problem, effort, progress)
-    finder.offer(problem.guesses(first))
-    for d in range(first + 1, min(_GUESSED_DEGREES, problem.distinct)):
-        if last is None or d <= last:  # a cheap curve of any degree shortens the search of every degree
-            finder.offer(problem.guesses(d))
+    # A cheap curve of any degree shortens the search of every degree.
+    higher = (
+        d for d in range(first + 1, min(_GUESSED_DEGREES, problem.distinct)) if last is None or d <= last
+    )
+    finder = _Search(problem, (c for d in (first, *higher) for c in problem.guesses(d)), effort, progress)
 
     undecided = None
     for d in count(first):
-        too_dear = (d + 1) * (d + 2) << (d + 1 + len(xs)) > finder.cost  # every integer costs at least 2
+        too_dear = (d + 1) * (d + 2) << (d + 1 + len(xs)) > finder.best.cost  # every integer costs at least 2
         idle = problem.xs[0] >= 0 and problem.xs[-1] < d  # binom(x, d) is 0 at every point
         none_left = too_dear or idle
         if (none_left and d > first) or (last is not None and d > last):
@@ -322,7 +335,5 @@ def fit_curve(
                 f"effort={effort:,} was spent before the curves of degree {d} were all ruled out. "
                 "Raise effort, give a coarser y_unit, or ask for a lower degree."
             )
-    assert finder.best
-    return Fit(
-        finder.best[3], finder.cost, grid, range(first, d), none_left and first == 0, undecided, problem
-    )
+    best, optimal = finder.best, none_left and first == 0
+    return Fit(best.coefficients, best.cost, grid, range(first, d), optimal, undecided, problem)

@@ -6,11 +6,12 @@ from fractions import Fraction
 
 from exactinduct.errors import InvalidInput, brief
 from exactinduct.exact import Q, RationalLike, Real, fraction, inf, ln, rational
+from exactinduct.predictors.results import Result
 from exactinduct.predictors.rows import listed, probability
 
 
 @dataclass(frozen=True, eq=False)
-class Evidence:
+class Evidence(Result):
     """Preface C's A and B, in nats. `table` is 1 or 2, or None on a tie, where `probability` may be None too."""
 
     a: Real

@@ -13,6 +13,7 @@ from exactinduct.errors import InvalidInput, brief
 from exactinduct.exact import integer
 from exactinduct.limits import Limit, check_time
 from exactinduct.parallel import Progress
+from exactinduct.predictors.results import Result
 
 _ENTRY = re.compile(r"([0-9])([LR])([A-Z])|---")
 _HALT = -1
@@ -21,7 +22,7 @@ _STRIDE = 10**7
 
 
 @dataclass(frozen=True)
-class TuringRun:
+class TuringRun(Result):
     """The end of a run. `output` is every cell that was read, and `ones` counts the cells that are not 0."""
 
     halted: bool
@@ -113,4 +114,5 @@ def _advance(
 def _compiled() -> Callable[..., tuple[int, ...]]:
     from numba import njit
 
-    return njit(cache=True)(_advance)  # type: ignore[no-any-return]
+    compiled: Callable[..., tuple[int, ...]] = njit(cache=True)(_advance)
+    return compiled
