@@ -103,3 +103,6 @@ def results() -> Iterator[Result]:
         "`most_valid`, rational coins, 10^6 bits", timed(lambda: ei.RationalCoins().most_valid(long))[0]
     )
     yield Result("`bounds`, rational coins, 10 bits", timed(lambda: ei.RationalCoins().bounds("1101"))[0])
+    yield Result(
+        "`cylinder`, CTW(2), position 20", timed(lambda: ei.cylinder(ei.CTW(2), {0: "1", 20: "1"}))[0]
+    )

@@ -4,7 +4,8 @@ from exactinduct.claims import alpha
 from exactinduct.learning.collections import DeterministicRules, RationalChains, RationalCoins
 from exactinduct.learning.computable import Computable
 from exactinduct.learning.countable import Countable
-from exactinduct.learning.derived import Derived, cylinder, distance
+from exactinduct.learning.cylinders import cylinder
+from exactinduct.learning.derived import Derived, distance
 from exactinduct.learning.distinction import Distinction, distinguish
 from exactinduct.learning.frequencies import ever_strays, strays
 from exactinduct.learning.identification import Identification, identify

@@ -140,12 +140,32 @@ class DeterministicRules(_Listed):
         # The named priors strictly decrease, so the first rule that fits wins, and no chain need be built.
         data = tuple(Recorded.of(sequence, self._symbols).symbols.tolist())
         with time_limit(seconds):
-            for i, (word, back) in enumerate(islice(self._listing(), EXPERTS.value), 1):
+            rule = self._first_fit(data)
+            for i, listed in enumerate(islice(self._listing(), EXPERTS.value), 1):
                 check_time()
-                later = data[len(word) :] if data[: len(word)] == word[: len(data)] else None
-                if later is not None and later == data[back : back + len(later)]:
+                if listed == rule:
                     return [i]
-        raise TooLarge(
-            f"No rule with fewer than {len(word)} states fits the sequence, nor any within the limit "
-            f"{EXPERTS.name}={EXPERTS.value:,}. {EXPERTS.advice} For noisy data, use identify."
-        )
+        raise _no_rule(len(rule[0]))
+
+    def _first_fit(self, data: tuple[int, ...]) -> Rule:
+        """The first rule that fits, unless those with fewer states fill the limit. Its word begins the data."""
+        m, earlier = len(self._symbols), 0
+        cycles: dict[int, int] = {}  # of each length, how many are no power of a shorter one
+        while earlier < EXPERTS.value:
+            states = len(cycles) + 1
+            for back in range(states):
+                if data[states:] == data[back : back - states]:
+                    return data[:states] or (0,), back
+            cycles[states] = m**states - sum(number for d, number in cycles.items() if states % d == 0)
+            # What comes before a cycle ends in another symbol than the cycle does.
+            earlier += cycles[states] + sum(
+                (m - 1) * m ** (states - d - 1) * cycles[d] for d in range(1, states)
+            )
+        raise _no_rule(len(cycles) + 1)
+
+
+def _no_rule(states: int) -> TooLarge:
+    return TooLarge(
+        f"No rule with fewer than {states} states fits the sequence, nor any within the limit "
+        f"{EXPERTS.name}={EXPERTS.value:,}. {EXPERTS.advice} For noisy data, use identify."
+    )

@@ -20,8 +20,10 @@ from exactinduct.limits import check_time
 from exactinduct.predictors.alphabet import SequenceLike, Symbols, abbreviated
 from exactinduct.predictors.automata import State
 from exactinduct.predictors.base import Predictor, RuledOut, same_alphabet
-from exactinduct.predictors.chains import STATES, FiniteState
+from exactinduct.predictors.chains import FiniteState
 from exactinduct.predictors.history import Recorded
+from exactinduct.predictors.results import Result
+from exactinduct.predictors.states import STATES
 
 Pair: TypeAlias = tuple[State, State | None]  # the generator's state, and the rival's while it has a row
 _RULED_OUT = -1  # a state of the product, which stands for every run on which the rival gave a symbol 0
@@ -148,7 +150,13 @@ class _Run:
             check_time()
             rounds[pair] = len(rounds)
             for symbol in cycle:
-                if pair[0] not in self.sources.generator.rows or self.sources.disjoint(pair):
+                lost = pair[0] not in self.sources.generator.rows
+                if lost and pair[1] is None:
+                    raise RuledOut(
+                        "Both chains rule out one symbol of that sequence, and have no row after it to compare. "
+                        "Give a cycle that one of them allows."
+                    )
+                if lost or self.sources.disjoint(pair):
                     return True
                 if self.sources.differ(pair):
                     differing = len(rounds) - 1
@@ -156,8 +164,10 @@ class _Run:
         return differing >= rounds[pair]
 
 
-class Distinction:
+class Distinction(Result):
     """What becomes of two chains after a prefix. Each chance is None if its generator rules the prefix out."""
+
+    shown = "distinguishable", "under_f", "under_g", "g_ruled_out", "f_ruled_out"
 
     def __init__(self, f: FiniteState, g: FiniteState, past: Recorded) -> None:
         self._runs = [_Run(_Sources(a, b), past) if past.likelihood(a) else None for a, b in ((f, g), (g, f))]

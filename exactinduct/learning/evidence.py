@@ -37,10 +37,8 @@ class Evidence:
                 kinds[ratio(p / q)] = kinds.get(ratio(p / q), ZERO) + p
         self.work, self.finite = work, sum(kinds.values(), ZERO)  # any other symbol rules g out
         listed = sorted((p, Q(*value)) for value, p in kinds.items()) or [(ONE, ONE)]
-        if len(listed) == 1:
-            listed.insert(
-                0, (ZERO, 2 * listed[0][1])
-            )  # a kind that never occurs makes this case binomial too
+        if len(listed) == 1:  # a kind that never occurs makes this case binomial too
+            listed.insert(0, (ZERO, 2 * listed[0][1]))
         self.logs = [ln(value) for _, value in listed]
         self.shares = [p / sum((q for q, _ in listed[at:]), ZERO) for at, (p, _) in enumerate(listed[:-1])]
         self.slope = ln(listed[-2][1] / listed[-1][1])
@@ -78,16 +76,13 @@ class Evidence:
         if abs(self._slope) < 2.0**-500:
             return 0.0, 1.0
         level = 7 * (bits + 1) // 10 + 1  # at least ln(2 / lost)
-        reaches = [
-            min(isqrt(int((2 * level * n * p * (1 - p)).ceil())) + level + 4, n) for p in self.shares
-        ]  # fmt: skip
+        reaches = [min(isqrt(int((2 * level * n * p * (1 - p)).ceil())) + level + 4, n) for p in self.shares]
         counts = [int((n * p).ceil()) + reach + 2 for p, reach in zip(self.shares, reaches, strict=True)]
         sizes = (
             count * (abs(log) + abs(self._logs[-1])) for count, log in zip(counts, self._logs, strict=False)
         )
-        guard = (len(self.logs) + 4) * 2.0**-50 * (
-            abs(margin) + n * abs(self._logs[-1]) + sum(sizes)
-        ) + 2.0**-900
+        largest = abs(margin) + n * abs(self._logs[-1]) + sum(sizes)
+        guard = (len(self.logs) + 4) * 2.0**-50 * largest + 2.0**-900
         lost = 2.0**-bits
         low, high = self._summed(reaches, np.array([n]), np.array([margin]), np.ones(1), guard, lost)
         relative, absolute = (16 * sum(reaches) + 2**22) * 2.0**-52, len(reaches) * lost + 2.0**-900

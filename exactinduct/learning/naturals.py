@@ -11,15 +11,17 @@ from exactinduct.errors import InvalidInput, brief
 from exactinduct.exact import RATIONALS, Arithmetic, Q, RationalLike, Real, integer, ratio
 from exactinduct.exact.columns import Array
 from exactinduct.exact.nodes import monomial, number
-from exactinduct.exact.real import ZERO, wrap
+from exactinduct.exact.real import wrap
 from exactinduct.limits import check_time
 from exactinduct.predictors.alphabet import Alphabet, SequenceLike
 from exactinduct.predictors.automata import ORDER
 from exactinduct.predictors.base import Predictor
+from exactinduct.predictors.forms import product_of_powers
 from exactinduct.predictors.history import History, Recorded
 from exactinduct.predictors.registry import family
 from exactinduct.predictors.rows import probability
 
+_END = 10**18  # symbols are below this, so they fit in 64 bits
 _NUMERAL = re.compile("0|[1-9][0-9]{0,17}")  # no leading zero: 0110 was more likely meant as four symbols
 
 
@@ -57,8 +59,9 @@ class Naturals(Alphabet):
         return "0, 1, 2, ..."
 
     def place(self, symbol: object, where: str = "") -> int:
-        if symbol in self or (isinstance(symbol, int | np.integer) and 0 <= symbol < 10**18):
-            return int(symbol)  # type: ignore[call-overload, no-any-return]
+        whole = int(symbol) if isinstance(symbol, str) and symbol in self else symbol
+        if isinstance(whole, int | np.integer) and 0 <= whole < _END:
+            return int(whole)
         raise InvalidInput(
             f"The symbol {brief(symbol)}{where} is not in the alphabet 0, 1, 2, ... "
             "Give a whole number below 10^18, with no leading zero."
@@ -67,7 +70,10 @@ class Naturals(Alphabet):
     def encode(self, sequence: SequenceLike) -> Array:
         if isinstance(sequence, Set | Mapping | bytes) or not isinstance(sequence, Iterable):
             raise InvalidInput(f"{brief(sequence)} is not a sequence. Give a list such as [3, 0, 12].")
-        items = sequence.replace(",", " ").split() if isinstance(sequence, str) else list(sequence)
+        given = sequence.tolist() if isinstance(sequence, np.ndarray) and sequence.ndim else sequence
+        items: list[Any] = given.replace(",", " ").split() if isinstance(given, str) else list(given)
+        if set(map(type, items)) == {int} and min(items) >= 0 and max(items) < _END:
+            return np.array(items, self.dtype)
         if isinstance(sequence, str) and len(sequence.strip()) > 1 and items == [sequence.strip()]:
             raise InvalidInput(
                 f"{brief(sequence)} could be one number or several. Give a list, or put commas after the numbers."
@@ -76,14 +82,6 @@ class Naturals(Alphabet):
 
 
 NATURALS = Naturals()
-
-
-def product_of_powers(powers: Iterable[tuple[Q, int]]) -> Real:
-    """The product of some rationals, each to a power, unexpanded."""
-    factors = [(base, exponent) for base, exponent in powers if exponent]
-    if not all(base for base, _ in factors):
-        return ZERO
-    return wrap(monomial((number(base), exponent) for base, exponent in factors))
 
 
 class _OverNaturals(Predictor):
@@ -116,7 +114,10 @@ class Geometric(_OverNaturals):
         self.define(NATURALS, self.p)
 
     def along(self, symbols: list[int]) -> Real:
-        return product_of_powers([(self.p, len(symbols)), (1 - self.p, sum(symbols))])
+        failures = sum(symbols)  # too many, perhaps, for the 64-bit counts of `product_of_powers`
+        if self.p == 1:
+            return Real(0 if failures else 1)
+        return wrap(monomial([(number(self.p), len(symbols)), (number(1 - self.p), failures)]))
 
     def continued(self, past: Recorded) -> Predictor:
         return self
@@ -159,7 +160,7 @@ class OnNaturals(_OverNaturals):
                 raise InvalidInput(
                     f"The symbols met{where} have probabilities that sum to {Real(total)}. A row must sum to 1."
                 )
-        return product_of_powers((Q(*chance), times) for chance, times in powers.items())
+        return product_of_powers(powers)
 
     def continued(self, past: Recorded) -> Predictor:
         return OnNaturals(self.function, len(self.past), self.past + past.symbols.tolist())

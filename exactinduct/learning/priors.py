@@ -56,10 +56,9 @@ LOG_STAR_SUM = Q(2865109, 10**6)
 
 def _iterated_logs(i: int) -> list[Real]:
     """i, log2 i, log2 log2 i, ..., as far as the first that is at most 1."""
+    # `above` is the ceiling of the last logarithm, which is kept rational where it can be, so that ties show.
     logs, above, whole = [Real(i)], i, True
-    while (
-        above > 1
-    ):  # the ceiling of the last logarithm, which is kept rational where it can be, so ties show
+    while above > 1:
         above, whole = (above - 1).bit_length(), whole and above.bit_count() == 1
         logs.append(Real(above) if whole else log2(logs[-1]))
     return logs

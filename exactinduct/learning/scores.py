@@ -47,11 +47,11 @@ class Logarithms:
     def of_denominators(self, largest: int) -> Array:
         """The score of a row with each denominator from 0, which none has, to `largest`."""
         ln = self.upto(largest + self.size)
-        scores = ln[1 : self.size].sum() - ln[: largest + 1] - ln[1 : largest + 2]
+        scores: Array = ln[1 : self.size].sum() - ln[: largest + 1] - ln[1 : largest + 2]
         for shift in range(1, self.size):
             scores -= ln[shift : largest + 1 + shift]
         scores[0] = NEVER
-        return scores  # type: ignore[no-any-return]
+        return scores
 
 
 class Choice(NamedTuple):
@@ -76,9 +76,8 @@ class Rows:
         self._target = int(ln[states])
         self._hindsight = sum(c * int(ln[c] - ln[sum(counts)]) - self._target for c in counts if c)
         self._found: list[tuple[int, Numerators]] = []
-        self._best: list[
-            Array
-        ] = []  # [y][r] bounds the score of the symbols from y on, if their numerators sum to r
+        # [y][r] bounds the score of the symbols from y on, if their numerators sum to r.
+        self._best: list[Array] = []
         self._waiting: list[tuple[int, int, Choice, Iterator[Choice]]] = []
         self._order = count(0, -1)  # among equal bounds the newest comes first, so a row is finished soon
         self._widen(0, max(64, 2 * len(counts)))
@@ -105,9 +104,8 @@ class Rows:
         ln, priors = self.logs.upto(largest)[: largest + 1], self.logs.of_denominators(largest + 1)
         scores = priors[:-1] - sum(self.counts) * ln
         bounds = scores + self._best[0]
-        if (
-            0 < sum(self.counts) == max(self.counts)
-        ):  # in lowest terms, a lone symbol has all of no denominator but 1
+        # In lowest terms, a lone symbol has all of no denominator but 1.
+        if 0 < sum(self.counts) == max(self.counts):
             bounds[2:] = scores[2:] + self._best[0][1:-1] - self._target
         order = done + 1 + np.argsort(-bounds[done + 1 :], kind="stable")
         self._offer(Choice(int(bounds[d]), int(scores[d]), (int(d),)) for d in order)

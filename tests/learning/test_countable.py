@@ -12,6 +12,7 @@ from exactinduct.exact import Q, balls
 from exactinduct.learning.priors import LOG_STAR_SUM, NAMED, checked_weights
 
 HALVING = ei.Prior(lambda i: F(1, 2**i), lambda n: F(1, 2**n))
+THREE_LETTERS = ei.DeterministicRules("abc")
 words = st.text("01", max_size=8)
 
 
@@ -205,10 +206,21 @@ def test_rules_are_listed_once_each_and_the_first_that_fits_is_the_most_valid():
     assert ei.DeterministicRules(prior=HALVING).most_valid("0110") == rules.most_valid("0110")
 
 
+@given(st.text("abc", max_size=2), st.text("abc", min_size=1, max_size=2), st.integers(0, 9))
+def test_a_rule_is_found_exactly_if_it_is_within_the_limit(prefix, cycle, length):
+    s = (prefix + cycle * 9)[:length]
+    index = next(i for i in range(1, 999) if THREE_LETTERS.expert(i).probability(s))
+    with ei.limits.raised(experts=index):
+        assert THREE_LETTERS.most_valid(s) == [index]
+    if index > 1:
+        with ei.limits.raised(experts=index - 1), pytest.raises(ei.TooLarge, match="No rule"):
+            THREE_LETTERS.most_valid(s)
+
+
 def test_noise_fits_no_rule():
     rules, noise = ei.DeterministicRules(), ei.Uniform().sample(40, seed=1)
     with ei.limits.raised(experts=640):
-        with pytest.raises(ei.TooLarge, match="No rule with fewer than 7 states"):
+        with pytest.raises(ei.TooLarge, match="No rule with fewer than 8 states"):
             rules.most_valid(noise)
         with pytest.raises(ei.TooLarge, match="first 20 experts"):
             rules.bounds(noise, bits=2)

@@ -271,3 +271,31 @@ def test_the_small_witnesses():
 def test_bad_input(use, message):
     with pytest.raises(ei.InvalidInput, match=message):
         use()
+
+
+def test_a_cycle_that_both_chains_rule_out_does_not_tell_them_apart():
+    zeros = ei.Chain({0: {"0": (1, 0)}}, 0, "01")
+    with pytest.raises(ei.Undefined, match="Both chains rule out"):
+        ei.distinguish(zeros, zeros).along("1")
+    assert ei.distinguish(zeros, ei.Uniform()).along("1")
+    assert ei.distinguish(ei.Uniform(), zeros).along("1")
+
+
+@pytest.mark.parametrize("source", [ei.CTW(2, past="10"), ei.Dirichlet([1, "1/3"], order=1), ei.NML(10)])
+@pytest.mark.parametrize("allowed", [{8: "1"}, {0: "1", 3: "01", 4: "0", 9: "1"}, {2: "", 9: "1"}])
+def test_a_learners_cylinder_is_summed_by_counts(source, allowed):
+    sequences = product(*(allowed.get(i, "01") for i in range(max(allowed) + 1)))
+    assert ei.cylinder(source, allowed) == sum(map(source.probability, sequences))
+
+
+def test_cylinders_of_exchangeable_sources_do_not_depend_on_the_positions():
+    words = ei.KT(["sun", "rain", "fog"])
+    wanted = words.probability(["sun", "sun"]) + words.probability(["fog", "sun"])
+    assert ei.cylinder(words, {3: ["sun", "fog"], 30: "sun"}) == wanted
+    coins = ei.Consensus([ei.Bernoulli("1/3"), ei.Bernoulli("4/5")], ["1/4", "3/4"])
+    assert ei.cylinder(coins, {5: "1", 10**7: "0"}) == coins.probability("10")
+
+
+def test_a_cylinder_with_too_many_classes_is_refused():
+    with ei.limits.raised(states=1000), pytest.raises(ei.TooLarge, match="states=1,000"):
+        ei.cylinder(ei.CTW(8), {60: "1"})
