@@ -10,7 +10,6 @@ from exactinduct.exact import integer
 from exactinduct.predictors.alphabet import Alphabet, AlphabetLike
 from exactinduct.predictors.chains import FiniteState
 from exactinduct.predictors.registry import family
-from exactinduct.solomonoff.graph import CONFIGURATIONS
 from exactinduct.solomonoff.machine import Machine
 from exactinduct.solomonoff.rules import Move, Rules
 
@@ -33,19 +32,22 @@ class _Configuration(NamedTuple):
 
 
 @lru_cache(maxsize=2**14)
-def _partner(code: str, at: int) -> int | None:
-    """The place of the bracket that matches the one `at`, if it has been read."""
+def _partner(code: str, at: int) -> int:
+    """The place of the bracket that matches the one `at`. It has been read: only a closed loop is come to again."""
     direction, depth = 1 if code[at] == "[" else -1, 0
-    for place in range(at, len(code) if direction > 0 else -1, direction):
-        depth += (code[place] == "[") - (code[place] == "]")
-        if not depth:
-            return place
-    return None
+    while depth := depth + (code[at] == "[") - (code[at] == "]"):
+        at += direction
+    return at
 
 
 class _Interpreter(Rules):
     def __init__(self, memory: float, cells: float, values: int) -> None:
         self.memory, self.cells, self.values, self.start = memory, cells, values, _Configuration()
+        # Outside all loops it can write any tape, and then store any loop. Each unit of memory past the second
+        # multiplies the loops by a little over 5, and a "," in one loses what its cell held.
+        span, room = int(min(cells, 99)), int(min(memory, 99))
+        tapes = span * values**span - (span - 1) * values ** (span - 1)
+        self._fewest = 2 * tapes // values * 5 ** max(room - 2, 0)
 
     def moves(self, configuration: _Configuration | str) -> Sequence[Move]:
         if isinstance(configuration, str):
@@ -68,9 +70,8 @@ class _Interpreter(Rules):
             return 1
         return 1 + (len(configuration.left) + len(configuration.right) + len(configuration.code)) // 256
 
-    def too_large(self) -> bool:
-        # With no output it can store a loop of any "+", "," and "[", and can write any bits on its tape.
-        return max(3 ** min(self.memory - 2, 99), 2 ** min(self.cells, 99)) > CONFIGURATIONS.value
+    def fewest_after(self, configuration: _Configuration | str) -> int:
+        return 1 if isinstance(configuration, str) or configuration.code else self._fewest
 
     def _fetch(self, configuration: _Configuration, op: str) -> tuple[str, _Configuration | str]:
         left, cell, right, code, at, unclosed, skipping = configuration
@@ -102,7 +103,7 @@ class _Interpreter(Rules):
             elif op == "!":
                 return output, _HALTED
             elif (op == "[") == (cell == _BLANK):
-                at = _partner(code, at)  # type: ignore[assignment]  # only a closed loop is come to again
+                at = _partner(code, at)
                 if op == "]":
                     return output, self._pause(left, cell, right, code, at + 1, unclosed, 0)
             if len(left) + len(right) >= self.cells:

@@ -5,7 +5,7 @@ import heapq
 from exactinduct.exact import Q
 from exactinduct.exact.rational import ONE
 from exactinduct.limits import check_time
-from exactinduct.solomonoff.graph import Graph
+from exactinduct.solomonoff.graph import FAIR, Graph
 
 
 def likeliest(graph: Graph, output: str) -> tuple[str, Q] | None:
@@ -13,6 +13,7 @@ def likeliest(graph: Graph, output: str) -> tuple[str, Q] | None:
 
     Under fair input it is the shortest description. None if there is no description.
     """
+    fair = graph.source == FAIR  # then the length tells the weight, and long fractions need not be compared
     queue = [(-ONE, 0, "", 0, 0)]
     settled = set()
     while queue:
@@ -22,9 +23,9 @@ def likeliest(graph: Graph, output: str) -> tuple[str, Q] | None:
             continue
         settled.add((given, node))
         if given == len(output) and graph.halts(node):
-            return bits, -minus_weight
+            return bits, ((1 - graph.epsilon) / 2) ** len(bits) if fair else -minus_weight
         for weight, symbol, to, more in graph.edges(node):
             if output.startswith(symbol, given) and (given + len(symbol), to) not in settled:
-                longer = bits + more
-                heapq.heappush(queue, (minus_weight * weight, len(longer), longer, given + len(symbol), to))
+                longer, lighter = bits + more, minus_weight if fair else minus_weight * weight
+                heapq.heappush(queue, (lighter, len(longer), longer, given + len(symbol), to))
     return None

@@ -8,16 +8,16 @@ import threading
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeAlias
 
 from exactinduct.errors import TooLarge
 from exactinduct.exact import RATIONALS, Value, linear
 from exactinduct.exact.polynomials import RationalFunction
-from exactinduct.exact.rational import EXACT_BITS, ONE, ZERO
+from exactinduct.exact.rational import EXACT_BITS, HALF, ONE, ZERO
 from exactinduct.limits import Limit, check_time
 from exactinduct.parallel import Progress
-from exactinduct.predictors.chains import FiniteState
+from exactinduct.predictors.chains import Bernoulli, FiniteState
 from exactinduct.solomonoff.rules import Rules
 
 Vector: TypeAlias = dict[int, Value]
@@ -25,6 +25,7 @@ Steps: TypeAlias = dict[int, Vector]
 
 ANY = "\U0010ffff"  # in an output, this stands for the sum over all symbols
 CONFIGURATIONS = Limit("configurations")
+FAIR = Bernoulli(HALF)
 _FEW = 32  # up to this many nodes at once, the ways out of each are solved once and kept
 _SMALL_GRAPH = 500
 _progress: ContextVar[Progress | None] = ContextVar("progress", default=None)
@@ -121,6 +122,13 @@ class Graph:
             self._reads[key] = None if weight == 0 else weight, state
         return self._reads[key]
 
+    @cached_property
+    def _reads_anything(self) -> bool:
+        """Whether every input has a positive weight."""
+        return self.source.positive and all(
+            self._read(state, bit)[0] is not None for state in self.source.rows for bit in "01"
+        )
+
     def edges(self, node: int) -> list[Edge]:
         """The moves from a node that have a positive weight."""
         if (edges := self._edges.get(node)) is None:
@@ -146,11 +154,12 @@ class Graph:
 
         A move that gives output has its weight multiplied by `emission`, or is left out if that is None.
         """
-        if self.rules.too_large():
-            raise TooManyConfigurations
         matrix: Steps = {}
+        most = CONFIGURATIONS.value
 
         def row(node: int) -> Vector:
+            if self.rules.fewest_after(self._nodes[node][0]) > most and self._reads_anything:
+                raise TooManyConfigurations  # at once, and not after a million are explored
             matrix[node] = _summed(
                 (to, weight * emission if symbol else weight)
                 for weight, symbol, to, _ in self.edges(node)
@@ -186,7 +195,7 @@ class Graph:
         if len(vector) > _FEW or len(self._nodes) > _SMALL_GRAPH:
             solved = self._solve_exits(vector)
             return [solved.get(symbol, {}) for symbol in symbols]
-        return [mix(vector, lambda node: self._exit(node, symbol)) for symbol in symbols]  # noqa: B023
+        return [mix(vector, partial(self._exit, symbol=symbol)) for symbol in symbols]
 
     @cached_property
     def resting(self) -> list[int] | None:
@@ -202,7 +211,7 @@ class Graph:
             return list(dict.fromkeys([0, *(edge.to for edge in edges if edge.symbol)]))
         return None
 
-    def blocks(self) -> Callable[[int, str], Vector]:
+    def blocks(self) -> Callable[..., Vector]:
         """A function from a node and an output to the vector after it, which works by halves and remembers."""
         known: dict[tuple[int, str], Vector] = {}
 

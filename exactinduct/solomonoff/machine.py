@@ -4,20 +4,20 @@ from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias, get_args
 
 from exactinduct import limits
 from exactinduct.errors import InvalidInput, TooLarge, Undefined, brief
 from exactinduct.exact import Q, RationalLike, Real, Value, fraction, inf, integer, rational
 from exactinduct.exact.asymptotics import E, Number
 from exactinduct.exact.polynomials import RationalFunction, variable
-from exactinduct.exact.rational import HALF, ONE, ZERO
+from exactinduct.exact.rational import ONE, ZERO
 from exactinduct.predictors import Alphabet, Bernoulli
 from exactinduct.predictors.alphabet import BINARY, SequenceLike
 from exactinduct.predictors.chains import FiniteState
 from exactinduct.solomonoff import bounds
 from exactinduct.solomonoff.descriptions import likeliest
-from exactinduct.solomonoff.graph import ANY, CONFIGURATIONS, Graph, Vector
+from exactinduct.solomonoff.graph import ANY, CONFIGURATIONS, FAIR, Graph, Vector
 from exactinduct.solomonoff.long_outputs import NoLimit, is_continuous, limits_in_n
 from exactinduct.solomonoff.rules import Prefixed, Rules, Run, run
 
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from exactinduct.solomonoff.prior import MachinePrior
 
 Equation: TypeAlias = Literal[1, 4, 5, "repaired", "M"]
-FAIR = Bernoulli(HALF)
 
 
 def as_bits(value: object, name: str) -> str:
@@ -176,7 +175,8 @@ class Machine:
         _refuse_zeros(weights, history, a, b, equation)
         if weights[1] == 0:
             raise Undefined(f"The odds are infinite, since {brief(b)} has no weight. Swap the two symbols.")
-        return (0 * epsilon + weights[0]) / weights[1]  # type: ignore[no-any-return]
+        odds: RationalFunction = (0 * epsilon + weights[0]) / weights[1]
+        return odds
 
     def bounds(self, output: SequenceLike, *, effort: int = 10_000) -> tuple[Fraction, Fraction]:
         """Two fractions around `probability(output)`, for a machine of any size.
@@ -256,11 +256,7 @@ class Machine:
         self, history: SequenceLike, a: str, b: str, equation: object, n: int | None
     ) -> tuple[str, str, str]:
         """The history, the two symbols, and what is to follow them."""
-        if (
-            not isinstance(equation, Hashable)
-            or equation not in (1, 4, 5, "repaired", "M")
-            or equation is True
-        ):
+        if not isinstance(equation, Hashable) or equation not in get_args(Equation) or equation is True:
             raise InvalidInput(f'equation={brief(equation)} is unknown. Give 1, 4, 5, "repaired" or "M".')
         if n is not None and equation != 5:
             raise InvalidInput(f"n={brief(n)} belongs to equation 5. Ask for that, or leave n out.")

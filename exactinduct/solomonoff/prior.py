@@ -1,7 +1,7 @@
 """A machine's prior as a predictor."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeAlias
 
 from exactinduct.errors import InvalidInput, Undefined, brief
@@ -94,5 +94,5 @@ class _M:
         few = len(graph.resting or ()) ** 2 * 2**_BLOCK_BITS < len(output)
         width = max(1, few * _BLOCK_BITS // max(1, (len(self.machine.alphabet) - 1).bit_length()))
         for start in range(0, len(output), width):
-            vector = mix(vector, lambda node: block(node, output[start : start + width]))  # noqa: B023
+            vector = mix(vector, partial(block, output=output[start : start + width]))
         return ar.sum(vector.values())

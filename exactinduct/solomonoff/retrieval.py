@@ -3,13 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from itertools import chain
 from typing import Any
 
 from exactinduct.errors import InvalidInput
 from exactinduct.exact import RATIONALS, Q, fraction, integer
-from exactinduct.limits import Limit, check_time
+from exactinduct.exact.rational import Z
+from exactinduct.limits import check_time
 from exactinduct.parallel import Progress
 from exactinduct.predictors.alphabet import Alphabet, AlphabetLike, SequenceLike
+from exactinduct.predictors.automata import ORDER, Contexts
 from exactinduct.predictors.rows import listed
 
 
@@ -33,23 +36,28 @@ def retrieve(
         items = {item if isinstance(item, str) else i: item for i, item in enumerate(listed(items, "items"))}
     if not items:
         raise InvalidInput("There are no items. Give at least one.")
-    Limit("order").check(order := integer(order, "order"), "The order")
+    ORDER.check(order := integer(order, "order"), "The order")
     if alphabet is None:
-        texts = (
-            text if isinstance(text, str) else listed(text, "An item") for text in (query, *items.values())
-        )
-        alphabet = Alphabet.inferred(symbol for text in texts for symbol in text)
+        texts = (query, *items.values())
+        met = (dict.fromkeys(text) if isinstance(text, str) else listed(text, "An item") for text in texts)
+        alphabet = Alphabet.inferred(chain.from_iterable(met))
     symbols = Alphabet(alphabet)
 
-    def counts(sequence: SequenceLike) -> tuple[Counter[str], Counter[str]]:
-        text = "".join(map(chr, symbols.encode(sequence).tolist()))
-        places = range(len(text) - order)
-        return Counter(text[i : i + order + 1] for i in places), Counter(text[i : i + order] for i in places)
+    def counts(sequence: SequenceLike) -> tuple[dict[Any, int], Counter[Any]]:
+        """How often each context was followed by each symbol, and by any."""
+        places = symbols.encode(sequence)
+        (edges, table), _ = Contexts(len(symbols), tuple(places[:order].tolist())).run(places[order:])
+        followed, visits = dict(zip(edges.pairs, table.tolist(), strict=True)), Counter[Any]()
+        for (context, _), times in followed.items():
+            visits[context] += times
+        return followed, visits
 
-    def gain(asked: Counter[str], stored: Counter[str], base: int) -> Q:
+    def gain(asked: Mapping[Any, int], stored: Mapping[Any, int], base: int) -> Q:
+        """The product of rising factorials from base + stored, over that of those from base. Factorials cancel."""
+        pairs = Counter((asked[key], stored[key]) for key in asked.keys() & stored.keys())
         return RATIONALS.product(
-            RATIONALS.rising(Q(base + stored[key]), asked[key]) / RATIONALS.rising(Q(base), asked[key])
-            for key in asked.keys() & stored.keys()
+            Q(Z.bin_uiui(base + before + k - 1, k), Z.bin_uiui(base + k - 1, k)) ** times
+            for (k, before), times in pairs.items()
         )
 
     edges, contexts = counts(query)

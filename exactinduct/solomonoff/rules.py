@@ -24,9 +24,9 @@ class Rules(Protocol):
         """How many configurations this one counts for against the limit: more than 1 if it is bulky."""
         return 1
 
-    def too_large(self) -> bool:
-        """Whether the configurations are sure to pass the limit."""
-        return False
+    def fewest_after(self, configuration: Any) -> int:
+        """A low estimate of how many configurations this one leads to with no output, if any bits can come."""
+        return 1
 
 
 class Prefixed(Rules):
@@ -49,6 +49,9 @@ class Prefixed(Rules):
     def size(self, configuration: tuple[int, Hashable]) -> int:
         return self.rules.size(configuration[1])
 
+    def fewest_after(self, configuration: tuple[int, Hashable]) -> int:
+        return self.rules.fewest_after(configuration[1]) if configuration[0] == len(self.prefix) else 1
+
 
 class Run(NamedTuple):
     """What a machine did with one input. The input describes the output only if the status is "halted".
@@ -64,24 +67,29 @@ class Run(NamedTuple):
 def run(rules: Rules, program: str, steps: int) -> Run:
     """Feed a machine its whole input."""
     configuration, at, output = rules.start, 0, list[str]()
-    snapshot, due, idle = None, 0, 0
+    snapshot, due, idle = None, 0, 0  # a loop reads nothing, so it is looked for only since the last read
 
     def result(status: str) -> Run:
         return Run("".join(output), status)
 
     while idle < steps:
-        check_time()
+        if not len(output) % 1024:
+            check_time()
         if at == len(program) and rules.halts(configuration):
             return result("halted")
-        moves = rules.moves(configuration)
-        move = next((move for move in moves if program.startswith(move[0], at)), None)
-        if move is None:
+        for bits, symbol, following in (moves := rules.moves(configuration)):  # noqa: B007
+            if program.startswith(bits, at):
+                break
+        else:
             return result("waiting" if moves else "stopped")
-        if snapshot == (at, configuration):
+        if bits:
+            at, snapshot, due, idle = at + len(bits), None, 0, 0
+        elif snapshot == configuration:
             return result("looping")
-        if idle >= due:
-            snapshot, due = (at, configuration), 2 * idle
-        idle, due = (0, 0) if move[0] else (idle + 1, due)
-        at, configuration = at + len(move[0]), move[2]
-        output.append(move[1])
+        else:
+            if idle >= due:
+                snapshot, due = configuration, 2 * idle
+            idle += 1
+        configuration = following
+        output.append(symbol)
     return result("running")

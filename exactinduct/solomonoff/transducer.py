@@ -4,11 +4,11 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from typing import Any
 
 from exactinduct.errors import InvalidInput, brief
-from exactinduct.limits import Limit
 from exactinduct.predictors.alphabet import Alphabet, AlphabetLike
 from exactinduct.predictors.chains import FiniteState
 from exactinduct.predictors.registry import family
 from exactinduct.predictors.rows import listed
+from exactinduct.predictors.states import as_table, state_number
 from exactinduct.solomonoff.machine import Machine
 from exactinduct.solomonoff.rules import Move, Rules
 
@@ -54,22 +54,10 @@ class Transducer(Machine):
         source: FiniteState | None = None,
         prefix: str = "",
     ) -> None:
-        if not isinstance(transitions, Mapping) or not transitions:
-            shape = '{state: {"0": (output, next), "1": (output, next)}}'
-            raise InvalidInput(f"A transducer is {brief(transitions)}, but must be a mapping like {shape}.")
-        Limit("states").check(len(transitions), "The number of states")
-        numbers = {name: number for number, name in enumerate(transitions)}
-
-        def number(name: object, where: str) -> int:
-            try:
-                return numbers[name]
-            except (KeyError, TypeError):
-                raise InvalidInput(
-                    f"{where} is {brief(name)}, which is not among the states {brief(list(numbers))}."
-                ) from None
-
+        table = as_table(transitions, "A transducer", '{state: {"0": (output, next), "1": (output, next)}}')
+        numbers = {name: number for number, name in enumerate(table)}
         given = None if alphabet is None else Alphabet(alphabet)
-        table = {name: _row(name, row, given) for name, row in transitions.items()}
+        table = {name: _row(name, row, given) for name, row in table.items()}
         mentioned = dict.fromkeys(y for row in table.values() for output, _ in row.values() for y in output)
         self.alphabet = given or Alphabet.inferred(mentioned)
         self._open_alphabet = given is None and len(mentioned) < 2
@@ -77,7 +65,7 @@ class Transducer(Machine):
             [
                 (
                     "".join(chr(self.alphabet.place(y, f" of state {brief(name)}")) for y in output),
-                    number(following, f"In state {brief(name)}, the next state on {bit}"),
+                    state_number(following, numbers, f"In state {brief(name)}, the next state on {bit}"),
                 )
                 for bit, (output, following) in row.items()
             ]
@@ -86,11 +74,11 @@ class Transducer(Machine):
         start = next(iter(table)) if start is None and None not in numbers else start
         if halting is not None:
             halting = list(halting) if isinstance(halting, Set) else listed(halting, "halting=")
-        ends = {number(name, "A halting state") for name in (table if halting is None else halting)}
-        halting = halting and [
-            name for name in table if numbers[name] in ends
-        ]  # equal machines, in any order
-        own = _Table(rows, number(start, "The start"), ends)
+        ends = {
+            state_number(name, numbers, "A halting state") for name in (table if halting is None else halting)
+        }
+        halting = halting and [name for name in table if numbers[name] in ends]  # equal in any order
+        own = _Table(rows, state_number(start, numbers, "The start"), ends)
         self._define(own, source, prefix, table, start, halting=halting, alphabet=given and given.written)
 
 

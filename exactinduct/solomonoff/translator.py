@@ -7,8 +7,9 @@ from typing import TypeAlias
 from exactinduct.errors import InvalidInput, brief
 from exactinduct.exact import linear
 from exactinduct.limits import Limit
+from exactinduct.predictors.results import Result
 from exactinduct.solomonoff.computer import Computer, assemble
-from exactinduct.solomonoff.graph import TooManyConfigurations
+from exactinduct.solomonoff.graph import CONFIGURATIONS, TooManyConfigurations
 from exactinduct.solomonoff.machine import Machine
 
 Place: TypeAlias = tuple[Hashable, str]  # a configuration, and the bits read so far toward its next move
@@ -17,7 +18,7 @@ _DATA, _ELSE, _FOREVER = -2, -1, 0  # the tape: two cells to work in, a 1 for th
 
 
 @dataclass(frozen=True)
-class Translation:
+class Translation(Result):
     """`computer.run(prefix + x)` is the translated machine's run on x, as it is on any larger `Computer`."""
 
     computer: Computer
@@ -36,7 +37,7 @@ def translation(machine: Machine) -> Translation:
     if not isinstance(machine, Machine):
         raise InvalidInput(f"{brief(machine)} is no machine. Give a Transducer or a Computer.")
     rules, values = machine.rules, len(machine.alphabet)
-    if rules.too_large():
+    if rules.fewest_after(rules.start) > CONFIGURATIONS.value:
         raise TooManyConfigurations
     branches: dict[Place, dict[str, tuple[str, Place]]] = {}
 

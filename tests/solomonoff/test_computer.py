@@ -7,8 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import exactinduct as ei
+from exactinduct.exact.linear import reachable
 from exactinduct.solomonoff import Computer, assemble, difference, translation
 from exactinduct.solomonoff.computer import OPCODES
+from exactinduct.solomonoff.graph import watching
 from tests.solomonoff.machines import build, strings, tables, two_coins
 
 INSTRUCTIONS = {bits: op for op, bits in OPCODES.items()}
@@ -109,6 +111,32 @@ def test_too_many_configurations():
             machine.probability("0")
     with ei.limits.raised(configurations=100), pytest.raises(ei.TooLarge, match="configurations=100"):
         Computer(4).probability("0")
+
+
+@pytest.mark.parametrize(
+    "machine",
+    [Computer(7), Computer(6, alphabet="ACGT"), Computer(9, cells=3), Computer().after(assemble("+>"))],
+)
+def test_a_machine_that_is_too_large_is_refused_unexplored(machine):
+    explored = []
+    with watching(lambda done, _: explored.append(done)), pytest.raises(ei.TooLarge, match="configurations"):
+        machine.probability(machine.alphabet[0])
+    assert len(explored) < 1000
+
+
+@pytest.mark.parametrize(
+    ("memory", "cells", "values"),
+    [(1, 1, 2), (2, 4, 2), (3, 3, 3), (4, 2, 9), (5, 1, 2), (6, 1, 2), (6, 1, 30)],
+)
+def test_no_machine_that_fits_is_refused(memory, cells, values):
+    rules = Computer(memory, cells=cells, alphabet=list(map(str, range(values)))).rules
+    silent = reachable([rules.start], lambda here: (to for _, symbol, to in rules.moves(here) if not symbol))
+    assert rules.fewest_after(rules.start) <= len(silent)
+
+
+def test_an_input_that_cannot_vary_keeps_a_large_machine_small():
+    assert Computer().fed(ei.Bernoulli(0)).probability("000") == 1
+    assert Computer(9).skewed("3/4").weight("0", epsilon="1/2") == F(1, 4)
 
 
 @given(tables(most=3), st.lists(st.text("01", max_size=6), min_size=2, max_size=2))
