@@ -28,7 +28,7 @@ from exactinduct.predictors import *  # noqa: F403
 from exactinduct.predictors.registry import plugin as _plugin
 
 # These parts load on first use, so that a small run starts quickly.
-_LATER = ("verification", "verification.proofs", "verification.hunting", "learning", "formats", "coding")
+_LATER = ("formats", "verification", "verification.proofs", "verification.hunting", "learning", "coding")
 for _part in ("verification", "learning", "solomonoff"):
     _plugin(f"{__name__}.{_part}")
 

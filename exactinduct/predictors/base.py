@@ -74,6 +74,11 @@ class Predictor(Displayed):
         Limit("claim_nesting").check(self._nesting, "The nesting of predictors inside predictors")
         self._call = arguments, options
 
+    @property
+    def arguments(self) -> tuple[Any, ...]:
+        """The checked positional arguments that were given to `define`."""
+        return tuple(self._call[0])
+
     def __setattr__(self, name: str, value: object) -> None:
         if "_call" in self.__dict__:
             raise AttributeError(f"A predictor is immutable. Build a new one with another {name}.")

@@ -228,7 +228,7 @@ class Markov(FiniteState):
 
     def continued(self, past: Recorded) -> Predictor:
         context = self.alphabet.decode(self.automaton.run(past.symbols)[1])
-        return Markov(self._call[0][0], self.alphabet, context)
+        return Markov(self.arguments[0], self.alphabet, context)
 
 
 @family
@@ -270,4 +270,4 @@ class Chain(FiniteState):
         return self.names[state[0]]
 
     def continued(self, past: Recorded) -> Predictor:
-        return Chain(self._call[0][0], self.state_name(self.automaton.run(past.symbols)[1]), self.alphabet)
+        return Chain(self.arguments[0], self.state_name(self.automaton.run(past.symbols)[1]), self.alphabet)

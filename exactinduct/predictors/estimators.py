@@ -78,7 +78,7 @@ class Dirichlet(Counted):
         self, alphabet: Alphabet, pseudocounts: Row, order: int, past: SequenceLike
     ) -> Mapping[str, Any]:
         self.pseudocounts, self.automaton = pseudocounts, Contexts.of(alphabet, order, past)
-        self.order, self.mass = len(self.automaton.start), sum(pseudocounts, ZERO)
+        self.order = len(self.automaton.start)
         return {"order": self.order, **self.automaton.past(alphabet)} if self.order else {}
 
     def formula(self, ar: Arithmetic, edges: Edges, counts: Array) -> Value:
@@ -87,7 +87,7 @@ class Dirichlet(Counted):
 
     def conditional(self, history: History, symbol: int) -> Real:
         share = history.counts_here(self.automaton, symbol) + self.pseudocounts[symbol]
-        return Real(share / (history.counts_here(self.automaton) + self.mass))
+        return Real(share / (history.counts_here(self.automaton) + sum(self.pseudocounts, ZERO)))
 
     def continued(self, past: Recorded) -> Predictor | None:
         if self.order:
@@ -97,7 +97,7 @@ class Dirichlet(Counted):
 
     def draws(self, ar: Arithmetic, generator: Random) -> Iterator[int]:
         # Pólya's urn: a symbol repeats one that was seen in its context, or else follows the pseudocounts.
-        fresh, (mass, unit) = Die(estimate(self.pseudocounts, None)), ratio(self.mass)
+        fresh, (mass, unit) = Die(estimate(self.pseudocounts, None)), ratio(sum(self.pseudocounts, ZERO))
         context, urns = self.automaton.start, dict[State, list[int]]()
         while True:
             urn = urns.setdefault(context, [])

@@ -37,8 +37,7 @@ class FixedShare(PathMixture, Committee):
             raise InvalidInput(
                 f"rate={Real(self.rate)} needs another expert to pass weight to. Give two or more."
             )
-        self._kept, self._passed = 1 - self.rate, self.rate / max(len(self.experts) - 1, 1)
-        self.denominator = common_denominator([self._kept, self._passed])
+        self.denominator = common_denominator([self.rate, self.rate / max(len(self.experts) - 1, 1)])
         self.define(self.alphabet, written, self.rate, **options)
 
     def layout(self) -> Layout:
@@ -81,5 +80,5 @@ class FixedShare(PathMixture, Committee):
         # The others are joined from both sides. Subtracting from the whole would cost a ball its accuracy.
         before, after = list(accumulate(weights[:-1], join)), list(accumulate(weights[:0:-1], join))[::-1]
         others = [after[0], *map(join, before, after[1:]), before[-1]]
-        kept, passed = ar.number(self._kept), ar.number(self._passed)
+        kept, passed = ar.number(1 - self.rate), ar.number(self.rate / (len(weights) - 1))
         return [join(own * kept, rest * passed) for own, rest in zip(weights, others, strict=True)]

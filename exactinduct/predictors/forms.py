@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import islice
-from math import prod
 from typing import Any, ClassVar
 
 import numpy as np
@@ -163,17 +161,6 @@ def product_of_powers(tallied: Counter[tuple[int, int]]) -> Real:
     return unexpanded(_Powers(bases), counts, positive=True, of_powers=True)
 
 
-def running_product(ar: Arithmetic, factors: Iterable[Value]) -> Value:
-    """A product of many factors, which are never all held at once. Operands of like size keep it near linear."""
-    remaining, partial = iter(factors), list[Value]()
-    for count, batch in enumerate(iter(lambda: list(islice(remaining, 64)), []), 1):
-        first, *others = batch
-        partial.append(prod(others, start=ar.number(first)))
-        for _ in range((count & -count).bit_length() - 1):
-            partial[-2:] = [ar.product(partial[-2:])]
-    return ar.product(partial)
-
-
 def each_symbol(symbols: Array) -> Iterator[int]:
     """The symbols as Python integers, with an eye on the time limit."""
     for start in range(0, len(symbols), CHUNK // 64):
@@ -213,4 +200,4 @@ class _Product:
     predictor: Predictor
 
     def __call__(self, ar: Arithmetic, symbols: Array) -> Value:
-        return running_product(ar, chances(self.predictor, ar, symbols))
+        return ar.running_product(chances(self.predictor, ar, symbols))

@@ -20,7 +20,7 @@ class Given(Stepped):
         self.define(predictor.alphabet, predictor, predictor.alphabet.decode(self.prefix.symbols))
 
     def __repr__(self) -> str:
-        return "{!r}.given({!r})".format(*self._call[0])
+        return "{!r}.given({!r})".format(*self.arguments)
 
     def _after(self, past: Recorded) -> Recorded:
         return Recorded(self.alphabet, np.concatenate([self.prefix.symbols, past.symbols]))
