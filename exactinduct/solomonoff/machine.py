@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias, get_args
 
 from exactinduct import limits
@@ -15,6 +15,7 @@ from exactinduct.exact.rational import ONE, ZERO
 from exactinduct.predictors import Alphabet, Bernoulli
 from exactinduct.predictors.alphabet import BINARY, SequenceLike
 from exactinduct.predictors.chains import FiniteState
+from exactinduct.predictors.defined import Defined
 from exactinduct.solomonoff import bounds
 from exactinduct.solomonoff.descriptions import likeliest
 from exactinduct.solomonoff.graph import ANY, CONFIGURATIONS, FAIR, Graph, Vector
@@ -34,13 +35,13 @@ def as_bits(value: object, name: str) -> str:
     return bits
 
 
-class Machine:
+class Machine(Defined):
     """An immutable machine that turns a stream of bits into a stream of symbols.
 
     An input describes x if the machine reads all of it, gives exactly x, and may halt there.
     """
 
-    alphabet: Alphabet
+    noun = "machine"
     source: FiniteState
     prefix: str
     rules: Rules
@@ -55,27 +56,7 @@ class Machine:
             raise InvalidInput(f'source={brief(source)} must be a Bernoulli, Markov or Chain over "01".')
         self.rules = Prefixed(own, self.prefix) if self.prefix else own
         options |= {"source": None if self.source == FAIR else source, "prefix": self.prefix or None}
-        self._call = arguments, {name: value for name, value in options.items() if value is not None}
-
-    def __setattr__(self, name: str, value: object) -> None:
-        if "_call" in self.__dict__:
-            raise AttributeError(f"A machine is immutable. Build a new one with another {name}.")
-        super().__setattr__(name, value)
-
-    def __repr__(self) -> str:
-        arguments, options = self._call
-        parts = [*map(repr, arguments), *(f"{name}={value!r}" for name, value in options.items())]
-        return f"{type(self).__name__}({', '.join(parts)})"
-
-    def __eq__(self, other: object) -> bool:
-        return type(other) is type(self) and self._call == other._call
-
-    def __hash__(self) -> int:
-        return hash((self.alphabet, self.source, self.prefix))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        arguments, options = self._call
-        return partial(type(self), **options), arguments
+        self.define(self.alphabet, *arguments, **{key: x for key, x in options.items() if x is not None})
 
     def _with(self, **changes: Any) -> Self:
         arguments, options = self._call
