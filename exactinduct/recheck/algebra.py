@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import lru_cache
 from hashlib import sha256
-from math import comb, gcd, isqrt, prod
+from math import gcd, isqrt
 from typing import Any, TypeAlias
 
 from mpmath import libmp
 
-from .errors import LIMITS, Unsupported, limit
+from .errors import LIMITS, Unsupported, limit, on_time
 
 Monomial: TypeAlias = tuple[tuple["Atom", int], ...]  # atoms in falling order, so that tuples compare
 Poly: TypeAlias = dict[Monomial, Fraction]  # with no coefficient of 0
@@ -127,9 +127,8 @@ class Quotient:
 
     def __add__(self, other: Number) -> Number:
         (a, b), (c, d) = split(self), split(other)
-        if b != d:
-            mine, theirs = (divided(d, b), UNIT) if len(d) >= len(b) else (UNIT, divided(b, d))
-            mine, theirs = (d, b) if mine is None or theirs is None else (mine, theirs)
+        if b != d:  # their ratio in its lowest terms brings both to one bottom
+            mine, theirs = (UNIT, ratio) if (ratio := divided(b, d)) else split(quotient(d, b))
             a, b, c = times(a, mine), times(b, mine), times(c, theirs)
         return quotient(collect(c.items(), a), b)
 
@@ -171,10 +170,10 @@ def power(x: Number, k: int) -> Number:
         limit((size(x) - 1) * abs(k), "bits in a number")
         return x ** (k if size(x) > 1 or not k else 2 + k % 2)
     limit(abs(k), "the degree of a polynomial")
-    for p in split(x) if (half := abs(k) // 2) > 1 else ():  # the last product is of two such powers
-        spans = (half * (len(coefficients(p, y)) - 1) + 1 for y in atoms(p))
-        limit(min(comb(half + len(p) - 1, half), prod(spans)) ** 2, "terms in a polynomial")
-    return product([x if k > 0 else 1 / x] * abs(k))
+    if k <= 1:
+        return power(1 / x, -k) if k < 0 else x if k else ONE
+    half = power(x, k // 2)
+    return half * half * x if k % 2 else half * half
 
 
 def substituted(p: Poly, value: Callable[[Atom, int], Number]) -> Number:
@@ -234,9 +233,12 @@ def interval(p: Poly, of_atom: Callable[[Atom], Interval | None]) -> Interval | 
         for x, k in monomial:
             if (around := of_atom(x)) is None:
                 return None
-            powers = [power(around[0], k), power(around[1], k), *[ZERO] * (around[0] < 0 < around[1])]
-            ends = [pick(a * b for a in ends for b in powers) for pick in (min, max)]
-        low, high = low + min(ends), high + max(ends)
+            if k > 1:
+                powers = [power(end, k) for end in around] + [ZERO] * (around[0] < 0 < around[1])
+                around = min(powers), max(powers)
+            products = sorted(a * b for a in ends for b in around)
+            ends = [products[0], products[-1]]
+        low, high = low + ends[0], high + ends[-1]
     return low, high
 
 
@@ -267,7 +269,7 @@ def _cancelled(p: Poly) -> Poly:
     waiting = [int(x.inner[()]) for x in atoms(p) if x.function == "ln" and x.inner.keys() == {()}]
     base: list[int] = []
     while waiting:
-        limit(0, "bits in a number")
+        on_time()
         if (whole := waiting.pop()) > 1:
             known = next((known for known in base if gcd(known, whole) > 1), None)
             base = [*base, whole] if known is None else [other for other in base if other != known]

@@ -1,21 +1,23 @@
 """A cell is a range for each unknown, and the signs of some polynomials. No rule here leaves out a possible sign."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
 from math import lcm
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from . import algebra as a
 from .algebra import ONE, ZERO, Atom, Number, Poly, quotient, split
-from .errors import Rejected, Undefined, Unsupported, limit
+from .errors import Rejected, Undefined, Unsupported, limit, on_time
 
 Signs: TypeAlias = frozenset[int]
 Facts: TypeAlias = tuple[int, ...]  # places in a cell's list of facts
 ANY = frozenset({-1, 0, 1})
 
 
-class Range(NamedTuple):
+@dataclass(frozen=True)
+class Range:
     """An end that is None is infinite. A range with no `low` has no `high`."""
 
     low: Any = None
@@ -34,11 +36,14 @@ class Range(NamedTuple):
         found = self
         if sign >= 0 and (x > self.low or (x == self.low and sign)):
             low = (x // 1 + 1 if sign else -(-x // 1)) if self.whole else x
-            found = found._replace(low=Fraction(low), low_open=bool(sign) and not self.whole)
+            found = replace(found, low=Fraction(low), low_open=bool(sign) and not self.whole)
         if sign <= 0 and (self.high is None or x < self.high or (x == self.high and sign)):
             high = (-(-x // 1) - 1 if sign else x // 1) if self.whole else x
-            found = found._replace(high=Fraction(high), high_open=bool(sign) and not self.whole)
+            found = replace(found, high=Fraction(high), high_open=bool(sign) and not self.whole)
         return found
+
+
+_UNBOUNDED = Range()
 
 
 class Open(Rejected):
@@ -139,7 +144,7 @@ class Cell:
     def unknown(self, name: str, start: Range | None = None) -> Number:
         """An unknown, whose range at the `start` is given at each use, or its value if it has only one here."""
         x = name if isinstance(name, Atom) else Atom(name)
-        r = self.ranges.setdefault(x, start) if start else self.ranges.get(x, Range())
+        r = self.ranges.setdefault(x, start) if start else self.ranges.get(x, _UNBOUNDED)
         return r.low if r.low is not None and r.low == r.high else x.value
 
     def assuming(self, value: Number, sign: int) -> "Cell":
@@ -149,7 +154,7 @@ class Cell:
         for x in a.atoms(p):  # a constant factor is taken out
             while x.constant and (rest := a.divided(p, x.value.top)) and (side := self.decide(x.value)):
                 p, sign = rest, sign * side
-        if len(used := [*a.atoms(p)]) == 1 and self.ranges.get(x := used[0], Range()).low is not None:
+        if len(used := [*a.atoms(p)]) == 1 and self.ranges.get(x := used[0], _UNBOUNDED).low is not None:
             start, slope, *higher = (c.get((), ZERO) for c in a.coefficients(p, x))
             if not higher:
                 side = self.ranges[x].side(-start / slope, sign if slope > 0 else -sign)
@@ -206,14 +211,18 @@ class Cell:
         found = ZERO
         for p, direction in ((x.top, 1), (x.bottom, -1)):
             content, factors = self.factored(p)
+            side *= content
             found += a.rational_log(abs(content)) * direction
             for q, k in factors:
                 if len(q) == 1 and (atom := max(q)[0][0]).function == "exp":
                     found += quotient(self._here(atom.inner)) * (direction * k)
                 else:
                     scale = Fraction(lcm(*(c.denominator for c in q.values())))
-                    inner = quotient(q) * (scale if self.decide(quotient(q), lambda s: s >= 0) else -scale)
+                    way = 1 if self.decide(quotient(q), lambda s: s >= 0) else -1
+                    inner, side = quotient(q) * (way * scale), side * way**k
                     found += (Atom.of("ln", inner.top).value - a.rational_log(scale)) * (direction * k)
+        if side < 0:  # the signs of the factors contradict that of their product
+            raise Empty
         return found
 
     def _of(self, x: Number, facts: Facts, depth: int) -> Signs:
@@ -241,7 +250,7 @@ class Cell:
         for q, signs in known:  # a fact
             if q and (ratio := a.divided(p, q)) is not None and ratio.keys() == {()}:
                 yield _times(signs, self.plain(ratio))
-        r = self.ranges.get(x := min(used), Range())
+        r = self.ranges.get(x := min(used), _UNBOUNDED)
         if len(used) == 1 and r.high is not None and r.low < r.high:
             about = [(q, signs) for q, signs in known if a.atoms(q) == used]  # Sturm's theorem
             rows = line([p, *(q for q, _ in about)], x, r)
@@ -265,17 +274,17 @@ class Cell:
         if x.constant:
             return a.around_constant(x, 64)
         if x.function is None:
-            return None if (r := self.ranges.get(x, Range())).high is None else (r.low, r.high)
+            return None if (r := self.ranges.get(x, _UNBOUNDED)).high is None else (r.low, r.high)
         inner = a.interval(x.inner, self._around)
         huge = inner and x.function == "exp" and max(map(abs, inner)) > 1001
         return None if huge else a.enclosure(x.function, inner, 64)
 
     def _range(self, x: Atom) -> Range:
         if x.function is None:
-            return self.ranges.get(x, Range())
+            return self.ranges.get(x, _UNBOUNDED)
         if around := self._around(x):
             return Range(*around)
-        return Range(ZERO, low_open=True) if x.function == "exp" else Range()
+        return Range(ZERO, low_open=True) if x.function == "exp" else _UNBOUNDED
 
     def plain(self, p: Poly) -> Signs:
         """The signs by the ranges alone: from Bernstein coefficients on an interval, and Taylor's on a ray."""
@@ -283,7 +292,7 @@ class Cell:
             try:
                 return frozenset({a.constant_sign(p)})
             except Unsupported:
-                limit(0, "bits of precision")
+                on_time()
                 return ANY
         x, r = min(((x, self._range(x)) for x in unknowns), key=lambda pair: pair[1].high is not None)
         parts = a.coefficients(p, x)
@@ -327,3 +336,6 @@ class Cell:
         ends = [self._of(rest + slope * end, facts, depth) for end in (1 - 1 / inside, inside - 1)]
         below, above = ends[::-1] if -1 in signs else ends
         return frozenset(range(min(below, default=1), max(above, default=-1) + 1))
+
+
+CONSTANTS = Cell({})  # for numbers with no unknown

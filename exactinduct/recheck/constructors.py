@@ -1,5 +1,7 @@
 """The constructors of the claim language. Each takes the reader, and checks its arguments against the alphabet."""
 
+from __future__ import annotations
+
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +13,7 @@ if TYPE_CHECKING:
     from .reader import Reader
 
 
-def _over(r: "Reader", alphabet: Any, rows: Any = ()) -> None:
+def _over(r: Reader, alphabet: Any, rows: Any = ()) -> None:
     """The alphabet given, or else the one that some rows name, must be the certificate's."""
     if alphabet is None:
         named = list(dict.fromkeys(y for row in rows if isinstance(row, dict) for y in row))
@@ -33,12 +35,16 @@ def _spread(given: Any, keys: Any, missing: Any = None) -> list[Any]:
     return list(given)
 
 
-def _row(r: "Reader", given: Any, keys: Any = None) -> tuple[Term, ...]:
+def _row(r: Reader, given: Any, keys: Any = None) -> tuple[Term, ...]:
     given = r.read(given) if isinstance(given, str) else given
-    return tuple(map(r.number, _spread(given, keys or r.alphabet, "0")))
+    return tuple(map(r.number, _spread(given, r.alphabet if keys is None else keys, "0")))
 
 
-def _past(r: "Reader", order: Any, past: Any) -> tuple[int, ...]:
+def _rest(r: Reader, chance: Any) -> Term:
+    return r.less(r.number("1"), r.number(chance))
+
+
+def _past(r: Reader, order: Any, past: Any) -> tuple[int, ...]:
     limit(order := r.integer(order, least=0), "the depth of a context")
     before = (0,) * order if past is None else r.word(past)
     if len(before) < order:
@@ -47,10 +53,11 @@ def _past(r: "Reader", order: Any, past: Any) -> tuple[int, ...]:
 
 
 def _source(
-    r: "Reader", family: str, rows: dict[Any, Any], start: Any = (), table: Any = None, names: Any = ()
+    r: Reader, family: str, rows: dict[Any, Any], start: Any = (), table: Any = None, names: Any = ()
 ) -> Any:
     key = frozenset(rows.items()), start, frozenset((table or {}).items()), names
-    f = m.Source(rows=rows, start=start, table=table, positive=all(map(m.is_positive, rows.values())))
+    positive = all(x.op == "number" and x.detail for row in rows.values() for x in row)
+    f = m.Source(rows=rows, start=start, table=table, positive=positive)
     found, seen = [start], {start}
     for state in found:
         if state not in rows:
@@ -63,22 +70,22 @@ def _source(
     return r.model(family, key, f, checks=[(row,) for row in rows.values()])
 
 
-def Bernoulli(r: "Reader", p: Any) -> Any:
+def Bernoulli(r: Reader, p: Any) -> Any:
     _over(r, "01")
-    return _source(r, "Bernoulli", {(): (r.less(r.number("1"), r.number(p)), r.number(p))})
+    return _source(r, "Bernoulli", {(): (_rest(r, p), r.number(p))})
 
 
-def IID(r: "Reader", row: Any, alphabet: Any = None) -> Any:
+def IID(r: Reader, row: Any, alphabet: Any = None) -> Any:
     _over(r, alphabet, [row])
     return _source(r, "IID", {(): _row(r, row)})
 
 
-def Uniform(r: "Reader", alphabet: Any = "01") -> Any:
+def Uniform(r: Reader, alphabet: Any = "01") -> Any:
     _over(r, alphabet)
     return _source(r, "Uniform", {(): _row(r, [f"1/{len(r.alphabet)}"] * len(r.alphabet))})
 
 
-def Markov(r: "Reader", rows: Any, alphabet: Any = None, past: Any = None) -> Any:
+def Markov(r: Reader, rows: Any, alphabet: Any = None, past: Any = None) -> Any:
     named = any(isinstance(row, dict) for row in rows.values())
     _over(r, alphabet, rows.values() if named else map(dict.fromkeys, rows))
     table = {r.word([c] if c in r.alphabet else c): _row(r, row) for c, row in rows.items()}
@@ -88,7 +95,7 @@ def Markov(r: "Reader", rows: Any, alphabet: Any = None, past: Any = None) -> An
     return _source(r, "Markov", table, _past(r, order, past))
 
 
-def Chain(r: "Reader", transitions: Any, start: Any = None, alphabet: Any = None) -> Any:
+def Chain(r: Reader, transitions: Any, start: Any = None, alphabet: Any = None) -> Any:
     _over(r, alphabet, transitions.values())
     numbers = {name: number for number, name in enumerate(transitions)}
     rows, table = {}, dict[Any, int]()
@@ -100,36 +107,35 @@ def Chain(r: "Reader", transitions: Any, start: Any = None, alphabet: Any = None
     return _source(r, "Chain", rows, first, table, tuple(numbers))
 
 
-def Dirichlet(r: "Reader", pseudocounts: Any, order: Any = 0, alphabet: Any = None, past: Any = None) -> Any:
+def Dirichlet(r: Reader, pseudocounts: Any, order: Any = 0, alphabet: Any = None, past: Any = None) -> Any:
+    return _estimator(r, "Dirichlet", pseudocounts, alphabet, order, past)
+
+
+def _estimator(r: Reader, family: str, pseudocounts: Any, alphabet: Any, order: Any, past: Any) -> Any:
     _over(r, alphabet, [pseudocounts])
-    return _estimator(r, "Dirichlet", _row(r, pseudocounts), _past(r, order, past))
-
-
-def _estimator(r: "Reader", family: str, row: tuple[Term, ...], start: tuple[int, ...]) -> Any:
+    row, start = _row(r, pseudocounts), _past(r, order, past)
     f = m.Dirichlet(pseudocounts=row, start=start, has_symbolic_rows=not start)
     return r.model(family, (row, start), f, checks=[(row, ">", False)])
 
 
-def Laplace(r: "Reader", alphabet: Any = "01", order: Any = 0, past: Any = None) -> Any:
-    _over(r, alphabet)
-    return _estimator(r, "Laplace", _row(r, ["1"] * len(r.alphabet)), _past(r, order, past))
+def Laplace(r: Reader, alphabet: Any = "01", order: Any = 0, past: Any = None) -> Any:
+    return _estimator(r, "Laplace", ["1"] * len(r.alphabet), alphabet, order, past)
 
 
-def KT(r: "Reader", alphabet: Any = "01", order: Any = 0, past: Any = None) -> Any:
-    _over(r, alphabet)
-    return _estimator(r, "KT", _row(r, ["1/2"] * len(r.alphabet)), _past(r, order, past))
+def KT(r: Reader, alphabet: Any = "01", order: Any = 0, past: Any = None) -> Any:
+    return _estimator(r, "KT", ["1/2"] * len(r.alphabet), alphabet, order, past)
 
 
-def CTW(r: "Reader", depth: Any, alphabet: Any = "01", stop: Any = "1/2", past: Any = None) -> Any:
+def CTW(r: Reader, depth: Any, alphabet: Any = "01", stop: Any = "1/2", past: Any = None) -> Any:
     _over(r, alphabet)
     f = m.CTW(
         stop=r.number(stop), start=_past(r, depth, past), pseudocounts=_row(r, ["1/2"] * len(r.alphabet))
     )
-    return r.model("CTW", (f.stop, f.start), f, checks=[((f.stop, r.less(r.number("1"), f.stop)),)])
+    return r.model("CTW", (f.stop, f.start), f, checks=[((f.stop, _rest(r, f.stop)),)])
 
 
 def MaxLikelihood(
-    r: "Reader", alphabet: Any = "01", order: Any = 0, contexts: Any = None, past: Any = None
+    r: Reader, alphabet: Any = "01", order: Any = 0, contexts: Any = None, past: Any = None
 ) -> Any:
     _over(r, alphabet)
     leaves = None
@@ -144,7 +150,7 @@ def MaxLikelihood(
     return r.model("MaxLikelihood", (leaves, start), m.MaxLikelihood(leaves=leaves, start=start))
 
 
-def _committee(r: "Reader", family: str, f: m.Model, experts: Any, weights: Any, *more: Any) -> Any:
+def _committee(r: Reader, family: str, f: m.Model, experts: Any, weights: Any, *more: Any) -> Any:
     labels = tuple(experts if isinstance(experts, dict) else range(len(experts)))
     parts = tuple(map(r.distribution, _spread(experts, labels)))
     shares = _row(r, [f"1/{len(parts)}"] * len(parts) if weights is None else weights, labels)
@@ -155,23 +161,23 @@ def _committee(r: "Reader", family: str, f: m.Model, experts: Any, weights: Any,
     )
 
 
-def Consensus(r: "Reader", experts: Any, weights: Any = None) -> Any:
+def Consensus(r: Reader, experts: Any, weights: Any = None) -> Any:
     return _committee(r, "Consensus", m.Consensus(), experts, weights)
 
 
-def MDL(r: "Reader", experts: Any, weights: Any = None) -> Any:
+def MDL(r: Reader, experts: Any, weights: Any = None) -> Any:
     return _committee(r, "MDL", m.MDL(), experts, weights)
 
 
-def FixedShare(r: "Reader", experts: Any, rate: Any, weights: Any = None) -> Any:
+def FixedShare(r: Reader, experts: Any, rate: Any, weights: Any = None) -> Any:
     r.spend((size := len(experts)) ** 2 // 16)
-    kept = r.less(r.number("1"), r.number(rate))
+    kept = _rest(r, rate)
     passed = r.term("divide", r.number(rate), r.number(max(size - 1, 1)))
     moves = [tuple(kept if i == j else passed for j in range(size)) for i in range(size)]
     return _committee(r, "FixedShare", m.Paths(moves=moves), experts, weights, moves[0])
 
 
-def HiddenMarkov(r: "Reader", transitions: Any, emissions: Any, start: Any, alphabet: Any = None) -> Any:
+def HiddenMarkov(r: Reader, transitions: Any, emissions: Any, start: Any, alphabet: Any = None) -> Any:
     names = list(transitions if isinstance(transitions, dict) else range(len(transitions)))
     r.spend(len(names) ** 2 // 16)
     _over(r, alphabet, rows := _spread(emissions, names))
@@ -185,34 +191,32 @@ def HiddenMarkov(r: "Reader", transitions: Any, emissions: Any, start: Any, alph
     )
 
 
-def Best(r: "Reader", mixture: Any) -> Any:
+def Best(r: Reader, mixture: Any) -> Any:
     if not isinstance(mixture := r.predictor(mixture), m.Mixture | m.MDL):
         raise Malformed("Best needs a mixture.")
-    return r.model(
-        "Best", mixture, m.Best(parts=(mixture,), positive=mixture.positive, longest=mixture.longest)
-    )
+    return r.model("Best", mixture, m.Best(parts=(mixture,), positive=mixture.positive))
 
 
-def PTW(r: "Reader", depth: Any, alphabet: Any = "01") -> Any:
+def PTW(r: Reader, depth: Any, alphabet: Any = "01") -> Any:
     _over(r, alphabet)
     return r.model("PTW", longest := 2 ** len(_past(r, depth, None)), m.PTW(longest=longest))
 
 
-def NML(r: "Reader", length: Any, alphabet: Any = "01") -> Any:
+def NML(r: Reader, length: Any, alphabet: Any = "01") -> Any:
     f = m.NML(longest=r.integer(length, least=1), likeliest=MaxLikelihood(r, alphabet))
     return r.model("NML", f.longest, f)
 
 
-def LZ78(r: "Reader", alphabet: Any = "01") -> Any:
+def LZ78(r: Reader, alphabet: Any = "01") -> Any:
     _over(r, alphabet)
     return r.model("LZ78", (), m.LZ78())
 
 
-def Rule(r: "Reader", formula: Any, names: Any = None, alphabet: Any = None) -> Any:
+def Rule(r: Reader, formula: Any, names: Any = None, alphabet: Any = None) -> Any:
     _over(r, alphabet or r.alphabet)
     row = r.read_with(formula, names or {})
     if not isinstance(row, list | tuple | dict):
-        row = {"1": row, "0": r.less(r.number("1"), r.number(row))}
+        row = {"1": row, "0": _rest(r, row)}
     formulas = tuple(map(r.closed, _row(r, row)))
     return r.model("Rule", formulas, m.Rule(formulas=formulas))
 

@@ -20,6 +20,7 @@ LIMITS = {
     "steps before a potential starts": 2 * 10**6,
     "lengths checked one by one": 2048,
 }
+_KINDS: Any = {dict: "an object", list: "a list", str: "a string", int: "a count", bool: "true or false"}
 deadline: ContextVar[float] = ContextVar("deadline", default=float("inf"))
 
 
@@ -54,6 +55,11 @@ def limit(amount: int, what: str) -> None:
     if amount > LIMITS[what]:
         way = " Try a shorter scope, or a certificate from `exactinduct prove`." * what.startswith("classes")
         raise Unsupported(f"It is past the limit of {LIMITS[what]:,} on {what}.{way}")
+    on_time()
+
+
+def on_time() -> None:
+    """Refuse any work past the deadline."""
     if time.monotonic() > deadline.get():
         raise Unsupported("The time limit was met. Raise it with --seconds.")
 
@@ -70,8 +76,7 @@ def field(holder: Any, key: str, *kinds: type | None) -> Any:
         raise Malformed(f"An object with the member {key!r} is needed, not {shown(holder)}.")
     value = holder.get(key)
     if (None if value is None else type(value)) not in kinds or (type(value) is int and value < 0):
-        names = {dict: "an object", list: "a list", str: "a string", int: "a count", bool: "true or false"}
-        wanted = " or ".join(names.get(kind, "null") for kind in kinds)  # type: ignore[arg-type]
+        wanted = " or ".join(_KINDS.get(kind, "null") for kind in kinds)
         raise Malformed(f"The member {key!r} must be {wanted}, not {shown(value)}.")
     return value
 

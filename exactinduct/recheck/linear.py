@@ -1,269 +1,17 @@
-"""The rules `linear` and `cycle`: a claim as inequalities in log-likelihoods, counts and functions of the length.
+"""The rules `linear` and `cycle`: a potential on the joint states of some chains, and the growth of what is left."""
 
-A form maps a key to its coefficient. The keys are 1; a predictor f, for ln P(f); ("count", y); ("ln", s), for
-ln(n + s); ("power", s, q), for (n + s)^q; and ("worst", a, b), for ln of b ... (b+n-1) over a ... (a+n-1).
-"""
-
-from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import accumulate, pairwise, product
-from math import ceil, floor, prod
-from typing import Any, NamedTuple
+from typing import Any
 
-from . import algebra as a
 from . import models as m
 from .algebra import ONE, ZERO, Number
-from .cells import Cell
-from .errors import Malformed, Rejected, field, limit, require, shown
-from .meaning import Term, apply
+from .cells import CONSTANTS
+from .errors import Malformed, field, limit, require, shown
+from .goals import Form, Goal, added, ln, sign
+from .lemmas import lemma, within
+from .meaning import apply
 from .reader import Reader, rational
-
-CONSTANTS = Cell({})
-sign, ln = CONSTANTS.decide, CONSTANTS.ln
-
-
-class NotLinear(Rejected):
-    """The claim is not of the shape that the rule takes."""
-
-
-class Form(NamedTuple):
-    """`infinite` pairs a predictor with what the form is when it gives 0: an infinity of sign 1 or -1, or 0 for
-    no value. Nothing cancels there. The predictor None always gives 0."""
-
-    parts: dict[Any, Number]
-    infinite: frozenset[tuple[Any, int]] = frozenset()
-
-    def times(self, x: Number, *, divisor: bool = False) -> "Form":
-        """A multiple. The logarithm of a `divisor` has no value where it is infinite."""
-        infinite = frozenset((f, 0 if divisor else way * sign(x)) for f, way in self.infinite)
-        return Form({key: c * x for key, c in self.parts.items()}, infinite)
-
-
-def added(forms: Iterable[Form]) -> Form:
-    """A sum."""
-    parts, infinite = dict[Any, Number](), set[Any]()
-    for form in forms:
-        parts.update({key: parts.get(key, ZERO) + c for key, c in form.parts.items()})
-        infinite |= form.infinite
-    return Form({key: c for key, c in parts.items() if key == 1 or sign(c)}, frozenset(infinite))
-
-
-def _choices(lists: list[list[Form]]) -> Iterator[tuple[Form, ...]]:
-    limit(prod(map(len, lists)), "contexts")
-    return product(*lists)
-
-
-def forms(r: Reader, term: Term, side: int, logged: bool, first: int) -> list[Form]:
-    """A term, or its logarithm, as the least of some forms if `side` is 1, and otherwise as the greatest."""
-    op, parts = term.op, term.parts
-    fixed = [None if part.uses else r.constant(part) for part in parts]
-
-    def inner(place: int, x: Number = ONE, as_log: bool = logged, divisor: bool = False) -> list[Form]:
-        if isinstance(x, float):
-            raise NotLinear("A coefficient is infinite.")
-        return [
-            form.times(x, divisor=divisor) for form in forms(r, parts[place], side * sign(x), as_log, first)
-        ]
-
-    r.spend(4)
-    if not term.uses and not (logged and sign(r.constant(term)) < 0):
-        x = ln(r.constant(term)) if logged else r.constant(term)
-        return [Form({}, frozenset({(None, sign(x))})) if isinstance(x, float) else Form({1: x})]
-    if op == ("min" if side > 0 else "max"):
-        return [form for place in range(len(parts)) for form in inner(place)]
-    if op == ("multiply" if logged else "sum"):
-        return list(map(added, _choices([inner(place) for place in range(len(parts))])))
-    if logged:
-        if op == "P":
-            return [Form({term.detail: ONE}, frozenset({(term.detail, -1)}))]
-        if op == "divide":
-            return list(map(added, _choices([inner(0), inner(1, -ONE, divisor=True)])))
-        if op == "exp":
-            return inner(0, as_log=False)
-        if op == "power" and fixed[1] is not None:
-            return inner(0, fixed[1], divisor=sign(fixed[1]) <= 0)
-        if op == "power" and fixed[0] is not None and sign(fixed[0]) > 0:
-            return inner(1, ln(fixed[0]), as_log=False)
-        lines = (_of_length(form, len(r.alphabet), first) for form in forms(r, term, side, False, first))
-        return [Form({1: ln(slope), ("ln", shift): ONE}) for slope, shift in lines]
-    if op in ("n", "count"):
-        return [Form({("count", y): ONE for y in (range(len(r.alphabet)) if op == "n" else [term.detail])})]
-    if op == "abs" and side < 0:
-        return inner(0) + inner(0, -ONE)
-    if op in ("negate", "ln"):
-        return inner(0, -ONE) if op == "negate" else inner(0, as_log=True)
-    if op == "multiply" and fixed != [None, None]:
-        return inner(0, fixed[1]) if fixed[0] is None else inner(1, fixed[0])
-    if op == "divide" and fixed[1] is not None and sign(fixed[1]):
-        return inner(0, apply(CONSTANTS, "divide", ONE, fixed[1]))
-    if op == "power" and parts[0].op == "n" and isinstance(fixed[1], Fraction) and fixed[1] > 0:
-        return [Form({("power", ZERO, fixed[1]): ONE})]
-    if side > 0 and op in ("power", "divide"):  # c (a n + b)^q
-        c, place, q = (ONE, 0, fixed[1]) if op == "power" else (fixed[0], 1, -ONE)
-        if (
-            isinstance(c, Fraction)
-            and isinstance(q, Fraction)
-            and c > 0
-            and q
-            and len(bases := inner(place)) == 1
-        ):
-            slope, shift = _of_length(bases[0], len(r.alphabet), first)
-            return [Form({("power", shift, q): c * apply(CONSTANTS, "power", slope, q)})]
-    raise NotLinear("The claim is not linear in entropies, counts, n, powers of n and logarithms of n.")
-
-
-def _of_length(form: Form, size: int, first: int) -> tuple[Number, Fraction]:
-    """The c and s of a form c (n + s), which must be positive at every length in scope."""
-    rest = dict(form.parts)
-    slope, *others = (rest.pop(("count", y), ZERO) for y in range(size))
-    start = rest.pop(1, ZERO)
-    even = not rest and not form.infinite and sign(slope) > 0 and not any(sign(c - slope) for c in others)
-    if even and isinstance(shift := start / slope, Fraction) and first + shift > 0:
-        return slope, shift
-    raise NotLinear("A logarithm or a power is not that of a likelihood, or of a positive line in n.")
-
-
-class Goal(NamedTuple):
-    """left <= right, or left < right, from length `first` on, wherever each of the `guards` is positive."""
-
-    left: Form
-    right: Form
-    strict: bool
-    first: int
-    guards: frozenset[Any]
-
-    @property
-    def mentioned(self) -> set[Any]:
-        """Its predictors."""
-        return {f for f, _ in self.left.infinite | self.right.infinite if f} | self.guards
-
-    def outcome(self, dead: Iterable[Any]) -> bool | None:
-        """Whether it is true when just these predictors give 0, or None if both sides are finite."""
-        dead = {None, *dead}
-        sides = [{way for f, way in side.infinite if f in dead} for side in (self.left, self.right)]
-        if dead & self.guards or any(len(side) > 1 or 0 in side for side in sides):
-            return bool(dead & self.guards)
-        return sum(sides[1]) - sum(sides[0]) >= self.strict if any(sides) else None
-
-
-def conjuncts(term: Term) -> list[Term]:
-    """The parts of a claim that must all be true."""
-    found, waiting = list[Term](), [term]
-    while waiting:
-        limit(len(found) + len(waiting), "steps in reading one expression")
-        waiting += part.parts[::-1] if (part := waiting.pop()).op == "and" else ()
-        found += [part] * (part.op != "and")
-    return found
-
-
-def goals(r: Reader, term: Term, first: int, guards: frozenset[Any] = frozenset()) -> Iterator[Goal]:
-    """Inequalities that together give a claim."""
-    for part in conjuncts(term):
-        if part.op == "implies":
-            start, alive = first, guards
-            for test in conjuncts(part.parts[0]):
-                require(test.op == "compare" and test.detail[0] in "<>", "A guard is not simple.")
-                (low, x), strict = test.parts[:: -1 if ">" in test.detail else 1], "=" not in test.detail
-                require(
-                    not low.uses and isinstance(bound := r.constant(low), Fraction), "A guard is not simple."
-                )
-                require(x.op == "n" or (x.op == "P" and strict and not bound), "A guard is not simple.")
-                start = max(start, floor(bound) + 1 if strict else ceil(bound)) if x.op == "n" else start
-                alive |= {x.detail} - {None}
-            yield from goals(r, part.parts[1], start, alive)
-            continue
-        require(part.op == "compare" and part.detail != "!=", "The claim is not made of inequalities.")
-        pair = part.parts[:: -1 if ">" in part.detail else 1]
-        for low, high in [pair, pair[::-1]][: 1 + (part.detail == "==")]:
-            try:
-                sides = [forms(r, low, -1, False, first), forms(r, high, 1, False, first)]
-            except NotLinear:
-                sides = [forms(r, low, -1, True, first), forms(r, high, 1, True, first)]
-            yield from (Goal(x, y, "=" not in part.detail, first, guards) for x, y in _choices(sides))
-
-
-def _within(f: Any) -> set[Any]:
-    """A predictor, and the experts of a Consensus to any depth. Where it gives 0, so do they all."""
-    found = [f]
-    for g in found:
-        found += set(g.parts).difference(found) if g.family == "Consensus" else ()
-    return set(found)
-
-
-def _continues(f: Any, g: Any) -> bool:
-    """Whether f's context before the first symbol ends with g's."""
-    return isinstance(g.start, tuple) and g.start == f.start[max(len(f.start) - len(g.start), 0) :]
-
-
-def _tree_prior(ctw: Any, tree: Any, size: int) -> Fraction:
-    if ctw.stop.op != "number" or not _continues(ctw, tree):
-        return ZERO
-    leaves = tree.contexts(size)
-    inner = {leaf[k:] for leaf in leaves for k in range(1, len(leaf) + 1)}
-    stopped = sum(len(leaf) < len(ctw.start) for leaf in leaves)
-    return a.power(ctw.stop.detail, stopped) * a.power(1 - ctw.stop.detail, len(inner))  # type: ignore[no-any-return]
-
-
-def _priors(r: Reader, f: Any, parts: dict[Any, Any]) -> dict[Any, Fraction]:
-    """Weights such that f's likelihood is at least the weighted sum of some parts' likelihoods."""
-    r.spend()
-    for g in [f] if f in parts else parts if isinstance(f, m.Mixture) else ():
-        if g is f or (g.family == "Best" and g.parts == (f,)):
-            return {g: ONE}
-    if f.family == "CTW":
-        return {g: _tree_prior(f, g, len(r.alphabet)) for g in parts if g.family == "KT"}
-    found: dict[Any, Fraction] = {}
-    for expert, weight in zip(f.parts, f.weights, strict=True) if f.family == "Consensus" else ():
-        for g, prior in _priors(r, expert, parts).items() if not weight.uses else ():
-            found[g] = found.get(g, ZERO) + r.constant(weight) * prior
-    return found
-
-
-def _covers(yardstick: Any, g: Any, size: int) -> bool:
-    """Whether g is a source with the yardstick's contexts, or at most a mixture of those."""
-    if g.family == "Best":
-        return _covers(yardstick, g.parts[0], size)
-    if g.family == "Consensus":
-        return all(_covers(yardstick, part, size) for part in _within(g) if part.family != "Consensus")
-    if not _continues(yardstick, g):
-        return False
-    limit(0, "contexts")
-    theirs = g.contexts(size)
-    return all(any(leaf[k:] in theirs for k in range(len(leaf) + 1)) for leaf in yardstick.contexts(size))
-
-
-def _lemma(r: Reader, entry: Any, mentioned: set[Any]) -> Form:
-    """A form that is never negative."""
-    name, f, size = field(entry, "lemma", str), r.predictor(r.read(field(entry, "of", str))), len(r.alphabet)
-    pairs = field(entry, "parts", list)
-    if not all(isinstance(pair, list) and list(map(type, pair)) == [str, str] for pair in pairs):
-        raise Malformed("Each of a lemma's parts must be a predictor and a share, as two strings.")
-    parts = {r.predictor(r.read(text)): rational(share) for text, share in pairs}
-    require(all(g.positive or _within(g) & mentioned for g in (f, *parts)), "A lemma's part may give 0.")
-    if name == "certain":
-        require(not parts, "The lemma 'certain' has no parts.")
-        return Form({f: -ONE})
-    require(sum(parts.values()) == 1 and min(parts.values()) > 0, "The shares are no distribution.")
-    form, g = added([Form({f: ONE}), Form({g: -share for g, share in parts.items()})]), next(iter(parts))
-    if name == "mixture":
-        priors = _priors(r, f, parts)
-        require(all(map(priors.get, parts)), "A part is not in its mixture.")
-        return added([form, *(Form({1: ln(share / priors[g]) * share}) for g, share in parts.items())])
-    if name == "hindsight":
-        require(
-            f.family == "MaxLikelihood" and all(_covers(f, g, size) for g in parts), "A source is too rich."
-        )
-        return form
-    if name != "estimator":
-        raise Malformed(f"There is no lemma {shown(name)}.")
-    kinds = isinstance(f, m.Dirichlet | m.CTW) and g.family == "MaxLikelihood" and len(parts) == 1
-    require(kinds and not any(x.uses for x in f.pseudocounts), "That is not an estimator and a yardstick.")
-    counts = list(map(r.constant, f.pseudocounts))
-    prior = _tree_prior(f, g, size) if f.family == "CTW" else Fraction(f.start == g.start and not g.leaves)
-    require(prior and min(counts) >= m.HALF, "The estimator has a pseudocount below 1/2, or other contexts.")
-    return added(
-        [form, Form({1: -ln(prior), ("worst", min(counts), sum(counts)): Fraction(len(g.contexts(size)))})]
-    )
 
 
 def joint_states(chains: list[Any], size: int, absorbing: bool) -> tuple[list[Any], list[list[int]]]:
@@ -302,32 +50,45 @@ def check_goal(r: Reader, goal: Goal, proof: Any) -> None:
     """Take the lemmas off the margin, bound what is left in chains by a potential, and then the rest by growth."""
     mentioned, lemmas, size = goal.mentioned, field(proof, "lemmas", list), len(r.alphabet)
     if not (exact := not lemmas and all(map(_is_chain, mentioned))):
-        doubtful = [f for f in mentioned if not f.positive and not _within(f) & goal.guards]
-        patterns = [*map(_within, doubtful), *[set(doubtful)] * bool(doubtful)]
+        doubtful = [f for f in mentioned if not f.positive and not within(f) & goal.guards]
+        patterns = [*map(within, doubtful), *[set(doubtful)] * bool(doubtful)]
         require(goal.outcome(()) is not False and all(map(goal.outcome, patterns)), "It may fail at a 0.")
         if goal.outcome(()):
             return
     scale, rate = _finite(r, field(proof, "scale", str)), _finite(r, field(proof, "rate", str))
     multiples = [rational(field(entry, "times", str)) for entry in lemmas]
     require(sign(scale) > 0 and all(x > 0 for x in multiples), "A multiple is not positive.")
-    used = (_lemma(r, entry, mentioned).times(-x) for entry, x in zip(lemmas, multiples, strict=True))
+    used = (lemma(r, entry, mentioned).times(-x) for entry, x in zip(lemmas, multiples, strict=True))
     form = added([goal.right.times(scale), goal.left.times(-scale), *used])
     chains = list(mentioned) if exact else [f for f in form.parts if isinstance(f, m.Model)]
     require(all(map(_is_chain, chains)), "The lemmas leave a predictor that is not finite-state.")
     states, following = joint_states(chains, size, True)
     dead = [[f for f, s in zip(chains, joint, strict=True) if s is None] for joint in states]
     outcomes = [goal.outcome(each) if exact else bool(each) or None for each in dead]
-    texts = field(proof, "potential", list)
-    require(len(texts) == len(states), f"Each of the {len(states):,} joint states needs a potential.")
     limit(goal.first * len(states) * size, "steps before a potential starts")
     weights = [
         [_weight(form, chains, joint, y) - rate if outcomes[u] is None else ZERO for y, u in enumerate(row)]
         for joint, row in zip(states, following, strict=True)
     ]
+    if values := _check_potential(
+        r, field(proof, "potential", list), goal.first, following, weights, outcomes
+    ):
+        left = Form(
+            {k: c for k, c in form.parts.items() if k == 1 or (isinstance(k, tuple) and k[0] != "count")}
+        )
+        rest = added([left, Form({1: apply(CONSTANTS, "min", *values), ("power", ZERO, ONE): rate})]).parts
+        _check_growth(rest.pop(1), rest, goal, field(proof, "tail", int))
+
+
+def _check_potential(
+    r: Reader, texts: list[Any], first: int, following: list[list[int]], weights: Any, outcomes: Any
+) -> list[Number]:
+    """From length `first` on, a walk weighs at least the potential at its end. These are the values that it meets."""
+    require(len(texts) == len(following), f"Each of the {len(following):,} joint states needs a potential.")
     layer = {0: ZERO}
-    for _ in range(goal.first):
+    for _ in range(first):
         before, layer = layer, {}
-        for (v, x), y in product(before.items(), range(size)):
+        for (v, x), y in product(before.items(), range(len(r.alphabet))):
             u, x = following[v][y], x + weights[v][y]
             layer[u] = apply(CONSTANTS, "min", x, layer.get(u, x))
     potential = {v: _finite(r, text) for v, text in enumerate(texts) if text is not None}
@@ -343,12 +104,7 @@ def check_goal(r: Reader, goal: Goal, proof: Any) -> None:
             require(fine, f"The edge from state {v} on {shown(r.alphabet[y])} breaks the potential.")
             waiting += [u] * (u not in seen)
             seen.add(u)
-    if values := [potential[v] for v in waiting if outcomes[v] is None]:
-        left = Form(
-            {k: c for k, c in form.parts.items() if k == 1 or (isinstance(k, tuple) and k[0] != "count")}
-        )
-        rest = added([left, Form({1: apply(CONSTANTS, "min", *values), ("power", ZERO, ONE): rate})]).parts
-        _check_growth(rest.pop(1), rest, goal, field(proof, "tail", int))
+    return [potential[v] for v in waiting if outcomes[v] is None]
 
 
 def _check_growth(constant: Number, parts: dict[Any, Number], goal: Goal, tail: int) -> None:

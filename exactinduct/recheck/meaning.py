@@ -3,16 +3,17 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import product
 from math import comb, factorial, floor, inf
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from . import algebra as a
 from .algebra import ONE, ZERO, Number
-from .cells import Cell, Range
+from .cells import CONSTANTS, Cell, Range
 from .errors import Undefined, Unsupported, limit
 
+T = TypeVar("T")
 RUNNING = ("total", "product", "ever")
 _VARYING = {"n", "count", "outcome", "P", "next", "step", "E", "parameter", *RUNNING}
 _TRUTHS = {"compare", "and", "or", "not", "implies", "ever"}
@@ -32,6 +33,11 @@ class Term:
         self.uses: frozenset[str] = inner | ({op} & _VARYING)
         self.ahead: int = max((part.ahead for part in parts), default=0) + (op == "step")
         self.is_truth: bool = op in _TRUTHS or (op == "if" and parts[-1].is_truth)
+
+    @cached_property
+    def constant(self) -> Any:
+        """The value of a term that varies with nothing."""
+        return Past(CONSTANTS, 0).evaluate(self, None)
 
 
 def contents(*roots: Term) -> tuple[list[Term], list[Any]]:
@@ -159,20 +165,20 @@ class Past:
         self, cell: Cell, size: int, states: Any = None, word: tuple[int, ...] = (), kin: Any = None
     ) -> None:
         self.cell, self.size, self.states, self.word = cell, size, states, word
-        self.kin: dict[Any, Any] = {word: self} if kin is None else kin  # shared by all words after one past
+        self.kin: dict[Any, Past] = {word: self} if kin is None else kin  # shared by all words after one past
         self._answers: dict[Any, Any] = {}
 
-    def once(self, question: Any, answer: Callable[[], Any]) -> Any:
+    def once(self, question: Any, answer: Callable[[], T]) -> T:
         """The answer to a question, computed at its first asking."""
         if question not in self._answers:
             self._answers[question] = answer()
-        return self._answers[question]
+        return cast(T, self._answers[question])
 
     def at(self, word: tuple[int, ...]) -> "Past":
         """Another word after the same past."""
         if word not in self.kin:
             self.kin[word] = Past(self.cell, self.size, self.states, word, self.kin)
-        return self.kin[word]  # type: ignore[no-any-return]
+        return self.kin[word]
 
     def then(self, symbol: int) -> "Past":
         """One symbol later."""
@@ -200,14 +206,16 @@ class Past:
 
     def likelihood(self, f: Any) -> Number:
         """The probability that a predictor gave to all of it."""
-        if f.longest is not None and len(self.word) > f.longest:
+        if len(self.word) > f.longest:
             raise Undefined("a sequence that is longer than its predictor allows")
         return self.once(("P", f), lambda: (f.likelihood if self.states is None else f.after_unknown)(self))
 
     def row(self, f: Any) -> list[Number]:
         """The probability of each next symbol."""
+        if len(self.word) >= f.longest:
+            raise Undefined("a prediction past the length that its predictor allows")
         known = self.states is None or f.has_symbolic_rows
-        return self.once(("row", f), lambda: f.row(self) if known else f.any_row(self))  # type: ignore[no-any-return]
+        return self.once(("row", f), lambda: list(f.row(self) if known else f.any_row(self)))
 
     def values(self, terms: Any) -> list[Number]:
         """The values of some terms."""
@@ -215,14 +223,17 @@ class Past:
 
     def value(self, term: Term, met: int | None = None) -> Any:
         """A number or a truth. `met` is the symbol of the step, inside a total or a product."""
-        if term.op == "number":
-            return term.detail
-        return self.once((term, met if "outcome" in term.uses else None), lambda: self._value(term, met))
+        if not term.uses:
+            return term.constant
+        return self.once((term, met if "outcome" in term.uses else None), lambda: self.evaluate(term, met))
 
-    def _value(self, term: Term, met: int | None) -> Any:
+    def evaluate(self, term: Term, met: int | None) -> Any:
+        """The same, from the values of its parts."""
         op, parts, detail, cell = term.op, term.parts, term.detail, self.cell
         values = (self.value(part, met) for part in parts)  # each is found only when it is needed
         match op:
+            case "number":
+                return detail
             case "and" | "or":
                 return (all if op == "and" else any)(values)
             case "not":

@@ -1,16 +1,18 @@
 """The predictors, each from its definition. Their numbers are terms, so they may hold parameters."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable
 from fractions import Fraction
 from functools import cache, reduce
+from itertools import accumulate
 from itertools import product as words
+from math import inf, prod
 from operator import add
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from . import algebra as a
 from .algebra import ONE, ZERO, Number
-from .cells import Cell, Range
+from .cells import Range
 from .errors import Undefined, Unsupported, limit
 from .meaning import Past, Term, apply, compare
 
@@ -18,15 +20,13 @@ Join: TypeAlias = Callable[[Number, Number], Number]  # of two parts of a mixtur
 HALF = Fraction(1, 2)
 
 
-def is_positive(terms: Any) -> bool:
-    """Whether some terms are all fixed positive numbers."""
-    return all(x.op == "number" and x.detail > 0 for x in terms)
-
-
 def rising(start: Number, count: int) -> Number:
     """start (start + 1) ... (start + count - 1)."""
-    limit(count * (a.size(start + count) if isinstance(start, Fraction) else 1), "bits in a number")
-    return a.product(start + k for k in range(count))
+    if not isinstance(start, Fraction):
+        return a.product(start + k for k in range(count))
+    limit(count * a.size(start + count), "bits in a number")
+    top, bottom = start.as_integer_ratio()
+    return Fraction(prod(range(top, top + count * bottom, bottom)), bottom**count)
 
 
 def estimate(pseudocounts: list[Number], counts: Counter[int]) -> Number:
@@ -46,7 +46,7 @@ class Model:
     start: Any = None  # the state of its automaton before any symbol: for a context, a tuple of symbols
     table: Any = None  # for a chain, the next state for each state and symbol
     leaves: Any = None  # the contexts that it tells apart, if not all
-    longest: int | None = None
+    longest: Any = inf  # the greatest length that it and its parts allow
     is_distribution, has_symbolic_rows, is_counted, positive = True, False, False, False
 
     def __init__(self, **attributes: Any) -> None:
@@ -64,11 +64,9 @@ class Model:
         self, word: tuple[int, ...], label: Callable[[Any], Any] = lambda state: state
     ) -> dict[Any, Any]:
         """How often each symbol followed each state."""
-        pairs, state, found = Counter[Any](), self.start, dict[Any, Counter[int]]()
-        for y in word:
-            pairs[state, y], state = pairs[state, y] + 1, self.advance(state, y)
-        for (state, y), k in pairs.items():
-            found.setdefault(label(state), Counter())[y] += k
+        states, found = accumulate(word, self.advance, initial=self.start), defaultdict[Any, Any](Counter)
+        for (state, y), k in Counter(zip(states, word, strict=False)).items():
+            found[label(state)][y] += k
         return found
 
     def contexts(self, size: int) -> frozenset[tuple[int, ...]]:
@@ -76,8 +74,12 @@ class Model:
         limit(len(self.leaves) if self.leaves else size ** len(self.start), "contexts")
         return frozenset(self.leaves or words(range(size), repeat=len(self.start)))
 
-    def likelihood(self, past: Past, found: Number = ONE) -> Number:
-        """The product of its rows' entries, up to the first that is 0."""
+    def likelihood(self, past: Past) -> Number:
+        """The probability that it gives to a word."""
+        return self._stepped(past, ONE)
+
+    def _stepped(self, past: Past, found: Number) -> Number:
+        """A number times its rows' entries, up to the first that is 0."""
         for before, y in past.steps():
             found = a.product([found, before.row(self)[y]]) if found else ZERO
         return found
@@ -87,13 +89,17 @@ class Model:
         now = past.likelihood(self)
         return [apply(past.cell, "divide", past.then(y).likelihood(self), now) for y in range(past.size)]
 
-    def after_unknown(self, past: Past, positive: bool = False) -> Number:
+    def after_unknown(self, past: Past) -> Number:
         """The likelihood of an unknown past is an unknown."""
         if past.word and not self.is_distribution:
             raise Unsupported("A yardstick has no rows, so it cannot be followed from one step to the next.")
         r = past.cell.ranges.get(name := a.Atom(f"P {self.serial}"), Range(ZERO))
-        past.cell.ranges[name] = r.side(ZERO, 1) if positive or self.positive else r
-        return Model.likelihood(self, past, past.cell.unknown(name))
+        past.cell.ranges[name] = r.side(ZERO, 1) if self.is_positive_in(past) else r
+        return self._stepped(past, past.cell.unknown(name))
+
+    def is_positive_in(self, past: Past) -> bool:
+        """Whether it is seen to give no sequence 0, all over the past's cell."""
+        return self.positive
 
     def any_row(self, past: Past) -> list[Number]:
         """A row of which nothing is known but that it is one."""
@@ -113,9 +119,9 @@ class Source(Model):
 
     def chance(self, state: Any, y: int) -> Number:
         """An entry of a row that has no parameter."""
-        return Past(Cell({}), 0).value(self.rows[state][y])
+        return self.rows[state][y].constant
 
-    def likelihood(self, past: Past, found: Number = ONE) -> Number:
+    def likelihood(self, past: Past) -> Number:
         if (counts := self.counts(past.word)).keys() - self.rows.keys():
             return ZERO
         return a.product(
@@ -128,11 +134,12 @@ class Source(Model):
             raise Undefined("a prediction after a history that was ruled out")
         return past.values(self.rows[state])
 
-    def after_unknown(self, past: Past, positive: bool = False) -> Number:
-        if past.states[self] not in self.rows:
-            return ZERO
+    def after_unknown(self, past: Past) -> Number:
+        return super().after_unknown(past) if past.states[self] in self.rows else ZERO
+
+    def is_positive_in(self, past: Past) -> bool:
         chances = (a.split(past.value(x))[0] for row in self.rows.values() for x in row)
-        return super().after_unknown(past, all(0 not in past.cell.plain(p) for p in chances))
+        return self.positive or all(0 not in past.cell.plain(p) for p in chances)
 
 
 class Dirichlet(Model):
@@ -140,16 +147,17 @@ class Dirichlet(Model):
 
     is_counted = positive = True
 
-    def likelihood(self, past: Past, found: Number = ONE) -> Number:
-        pseudocounts = past.check(past.values(self.pseudocounts), ">", False)
+    def _checked(self, past: Past) -> list[Number]:
+        """Its pseudocounts. They are divided by, even in a split that comes before the predictors are checked."""
+        return past.check(past.values(self.pseudocounts), ">", False)
+
+    def likelihood(self, past: Past) -> Number:
+        pseudocounts = self._checked(past)
         return a.product(estimate(pseudocounts, counts) for counts in self.counts(past.word).values())
 
     def row(self, past: Past) -> list[Number]:
-        if self.start:
-            return super().row(past)
-        shares = [
-            past.count(y) + x for y, x in enumerate(past.check(past.values(self.pseudocounts), ">", False))
-        ]
+        here = self.counts(past.word)[reduce(self.advance, past.word, self.start)] if self.start else None
+        shares = [x + (past.count(y) if here is None else here[y]) for y, x in enumerate(self._checked(past))]
         return [share / sum(shares) for share in shares]
 
 
@@ -158,7 +166,7 @@ class MaxLikelihood(Model):
 
     is_distribution, is_counted, positive = False, True, True
 
-    def likelihood(self, past: Past, found: Number = ONE) -> Number:
+    def likelihood(self, past: Past) -> Number:
         def leaf(state: Any) -> Any:
             return next(
                 state[k:] for k in range(len(state) + 1) if not self.leaves or state[k:] in self.leaves
@@ -175,7 +183,7 @@ class Mixture(Model):
         """The parts' weights, joined."""
         raise NotImplementedError
 
-    def likelihood(self, past: Past, found: Number = ONE) -> Number:
+    def likelihood(self, past: Past) -> Number:
         return self.joined(past, add)
 
 
@@ -225,7 +233,7 @@ class Consensus(Mixture):
 
         return reduce(join, (w * part(f) for w, f in zip(past.values(self.weights), self.parts, strict=True)))
 
-    def after_unknown(self, past: Past, positive: bool = False) -> Number:
+    def after_unknown(self, past: Past) -> Number:
         return self.joined(past, add)
 
 
@@ -265,17 +273,17 @@ class Best(Model):
 
     is_distribution, is_counted = False, True
 
-    def likelihood(self, past: Past, found: Number = ONE) -> Number:
+    def likelihood(self, past: Past) -> Number:
         return self.parts[0].joined(past, lambda x, y: apply(past.cell, "max", x, y))
 
 
 class NML(Model):
     """The best coin's likelihoods on all continuations to the full length, over those on all sequences."""
 
-    def likelihood(self, past: Past, found: Number = ONE) -> Number:
+    def likelihood(self, past: Past) -> Number:
         def mass(word: tuple[int, ...]) -> Number:
-            limit(past.size ** min(self.longest - len(word), 64), "classes of sequences")  # type: ignore[operator]
-            every: Iterator[Any] = words(range(past.size), repeat=self.longest - len(word))  # type: ignore[operator]
+            limit(past.size ** min(self.longest - len(word), 64), "classes of sequences")
+            every = words(range(past.size), repeat=self.longest - len(word))
             return sum(past.at(tuple(sorted(word + rest))).likelihood(self.likeliest) for rest in every)
 
         return mass(past.word) / past.at(()).once((self, "mass"), lambda: mass(()))

@@ -6,25 +6,25 @@ import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from functools import partial
 from itertools import pairwise
-from itertools import product as choices
+from keyword import iskeyword
 from math import inf
 from typing import Any
+from unicodedata import is_normalized
 
 from . import models as m
-from .cells import Cell, Range
+from .cells import CONSTANTS, Range
 from .constructors import CONSTRUCTORS
-from .errors import Malformed, Undefined, Unsupported, limit, shown
+from .errors import Malformed, Undefined, Unsupported, limit, require, shown
+from .functions import built_in
 from .meaning import Past, Term, apply
 
 _OPS = {ast.Mult: "multiply", ast.Div: "divide", ast.Pow: "power", ast.And: "and", ast.Or: "or"}
 _OPS |= {ast.Add: "sum", ast.UAdd: "sum", ast.Sub: "negate", ast.USub: "negate"}  # of what follows the sign
 _RELATIONS = {ast.Lt: "<", ast.LtE: "<=", ast.Eq: "==", ast.NotEq: "!=", ast.GtE: ">=", ast.Gt: ">"}
-_JOINTS = {"all": "and", "any": "or", "sum": "sum", "min": "min", "max": "max"}
-_UNARY = ("ln", "exp", "abs", "floor", "factorial", "total", "product")
 _RATIONAL = re.compile(r"\s*[+-]?[0-9.]+([eE][+-]?[0-9]+)?\s*(/\s*[0-9.]+\s*)?")
 _DECIMAL = re.compile(r"\s*[+-]?[0-9]*\.?[0-9]*(?:[eE]([+-]?[0-9]{1,9}))?\s*")
+_BEING_READ = object()
 
 
 class Text(str):
@@ -33,10 +33,10 @@ class Text(str):
 
 def rational(text: str) -> Fraction:
     """The Fraction of a decimal, or of two with a stroke between them."""
-    parts = [_DECIMAL.fullmatch(part) for part in text.split("/", 1)] if len(text) <= 8600 else [None]
+    parts: Any = [_DECIMAL.fullmatch(part) for part in text.split("/", 1)] if len(text) <= 8600 else [None]
     limit(sum(4 * abs(int(part[1] or 0)) for part in parts if part), "bits in a number")
     try:
-        top, bottom, *_ = *(Fraction(part[0]) for part in parts), 1  # type: ignore[index]
+        top, bottom, *_ = *(Fraction(part[0]) for part in parts), 1
         return top / bottom
     except (TypeError, ValueError, ZeroDivisionError):
         raise Malformed(f"{shown(text)} is not a rational number.") from None
@@ -50,21 +50,27 @@ class Reader:
 
     def __init__(self, definitions: dict[str, str | None], alphabet: list[str]) -> None:
         self.alphabet, self.places = alphabet, {symbol: place for place, symbol in enumerate(alphabet)}
-        self.functions = _functions(self)
-        self.given = {self.name(name): text and Text(text) for name, text in definitions.items()}
-        self.values: dict[str, Any] = {}
+        self.functions = built_in(self)
+        # The claim's names, then those of each Rule that is being read. A value replaces its text at first use.
+        self._names: list[dict[str, Any]] = [self._defined(definitions)]
         self.parameters: dict[str, Range] = {}
         self.parametric: list[m.Model] = []
-        self._made: dict[Any, Any] = {}
+        self.sealed = False  # while an argument is read, which may bring no parameter and no use of one
+        self._terms: dict[Any, Term] = {}
+        self._models: dict[Any, m.Model] = {}
         self._scope: dict[str, Any] = {}
         self._lines: list[list[bytes]] = []
         self._spent = 0
 
-    def name(self, name: str) -> str:
-        """A name that may be defined."""
-        if name in (*self.functions, *CONSTRUCTORS, "n", "e", "pi", "inf") or not name.isidentifier():
+    def _name(self, name: str) -> str:
+        """A name that may be defined. Python would read one that is not normalised as another."""
+        taken = name in (*self.functions, *CONSTRUCTORS, "n", "e", "pi", "inf") or iskeyword(name)
+        if taken or not name.isidentifier() or not is_normalized("NFKC", name):
             raise Malformed(f"{shown(name)} cannot be defined.")
         return name
+
+    def _defined(self, names: dict[str, Any]) -> dict[str, Any]:
+        return {self._name(name): Text(x) if isinstance(x, str) else x for name, x in names.items()}
 
     def spend(self, amount: int = 1) -> None:
         """Count work against the limit."""
@@ -96,14 +102,12 @@ class Reader:
 
     def read_with(self, text: str, names: dict[str, Any]) -> Any:
         """The value of a Rule's formula, with its own names before the claim's."""
-        if self._scope.keys() & self.given.keys():
-            raise Unsupported("A Rule stands where a generator's variable hides a definition.")
-        own = {self.name(k): Text(x) if isinstance(x, str) else x for k, x in (self._scope | names).items()}
-        before, self.given, self.values = (self.given, self.values), self.given | own, {}
-        try:
-            return self.read(text)
-        finally:
-            self.given, self.values = before
+        return self._read_under([*self._names, self._scope | self._defined(names)], text)
+
+    def _read_under(self, names: list[dict[str, Any]], text: str) -> Any:
+        before, self._names = self._names, names
+        found, self._names = self.read(text), before
+        return found
 
     def term(self, op: str, *parts: Term, detail: Any = None) -> Term:
         """The one term with these parts. Arithmetic on rationals is done at once."""
@@ -113,25 +117,27 @@ class Reader:
             return parts[0]
         if op in ("sum", "negate", "multiply", "divide") and all(part.op == "number" for part in parts):
             with suppress(Undefined):
-                detail = apply(Cell({}), op, *(part.detail for part in parts))
+                detail = apply(CONSTANTS, op, *(part.detail for part in parts))
                 op, parts = "number", ()
         self.spend(len(parts) // 8)
-        if (key := (op, parts, detail)) not in self._made:
-            self._made[key] = Term(op, parts, detail, len(self._made))
-        return self._made[key]  # type: ignore[no-any-return]
+        if (key := (op, parts, detail)) not in self._terms:
+            self._terms[key] = Term(op, parts, detail, len(self._terms))
+        return self._terms[key]
 
     def model(self, family: str, key: Any, f: m.Model, checks: Any = ()) -> m.Model:
         """The one predictor of a family with this key. Its `checks` are made now, unless they need a parameter."""
-        if (family, key) not in self._made:
-            f.family, f.serial, f.checks = family, len(self._made), tuple(checks)
+        if (family, key) not in self._models:
+            f.family, f.serial, f.checks = family, len(self._models), tuple(checks)
+            f.longest = min(part.longest for part in (f, *f.parts))
             uses = {use for row, *_ in checks for term in row for use in term.uses}
             if uses - {"parameter"}:
                 raise Malformed(f"A number of a {family} varies with the sequence.")
+            require(not (uses and self.sealed), f"The argument has a {family} with a parameter of its own.")
             for row, *how in () if uses else checks:
-                (past := Past(Cell({}), 0)).check(past.values(row), *how)
+                (past := Past(CONSTANTS, 0)).check(past.values(row), *how)
             self.parametric += [f] * bool(uses)
-            self._made[family, key] = f
-        return self._made[family, key]  # type: ignore[no-any-return]
+            self._models[family, key] = f
+        return self._models[family, key]
 
     def number(self, value: Any) -> Term:
         """A value where a number is needed."""
@@ -174,7 +180,7 @@ class Reader:
         """The value of a term that varies with nothing."""
         if term.uses:
             raise Malformed("Something that varies stands where a constant is needed.")
-        return Past(Cell({}), 0).value(term)
+        return term.constant
 
     def integer(self, value: Any, least: float = -inf) -> int:
         """A value where an integer is needed."""
@@ -218,22 +224,23 @@ class Reader:
             return self.term("exp", self.number(1)) if name == "e" else self.term("n")
         if name in ("pi", "inf"):
             return self.term("irrational", detail=name)
-        if name not in self.values:
-            if name not in self.given:
-                raise Malformed(f"The name {shown(name)} is not defined, or is defined by itself.")
-            if (value := self.given[name]) is None:
-                raise Unsupported(f"{shown(name)} is a Python object, such as a user's function.")
-            del self.given[name]  # while it is read, so that it cannot be defined by itself
-            try:
-                found = self.read(value) if isinstance(value, Text) else value
-            finally:
-                self.given[name] = value
-            if isinstance(found, Range):
-                if self.parameters.setdefault(name, found) != found:
-                    raise Unsupported(f"Two parameters have the name {shown(name)}.")
-                found = self.term("parameter", detail=name)
-            self.values[name] = found
-        return self.values[name]
+        names = list(self._names)
+        while names and name not in names[-1]:
+            names.pop()
+        if not names or (value := names[-1][name]) is _BEING_READ:
+            raise Malformed(f"The name {shown(name)} is not defined, or is defined by itself.")
+        if value is None:
+            raise Unsupported(f"{shown(name)} is a Python object, such as a user's function.")
+        if isinstance(value, Text):
+            names[-1][name] = _BEING_READ
+            value = self._read_under(names, value)
+        if isinstance(value, Range):
+            require(name in self.parameters or not self.sealed, f"The parameter {name} is foreign.")
+            if self.parameters.setdefault(name, value) != value:
+                raise Unsupported(f"Two parameters have the name {shown(name)}.")
+            value = self.term("parameter", detail=name)
+        names[-1][name] = value
+        return value
 
     def _value(self, node: ast.expr, scope: dict[str, Any]) -> Any:
         self.spend()
@@ -328,90 +335,7 @@ class Reader:
     def _bound(self, target: Any, value: Any, scope: dict[str, Any]) -> dict[str, Any]:
         self.spend()
         if isinstance(target, ast.Name):
-            return {**scope, self.name(target.id): value}
+            return {**scope, self._name(target.id): value}
         for part, item in zip(target.elts, self.listed(value), strict=True):
             scope = self._bound(part, item, scope)
         return scope
-
-
-def _functions(r: Reader) -> dict[str, Any]:
-    """The built-in functions, each spelled out in a few ops."""
-    t, x = r.term, r.number
-
-    def ent(f: Any) -> Term:
-        return t("negate", t("ln", t("P", detail=r.predictor(f))))
-
-    def binom(whole: Any, part: Any, /) -> Term:
-        top, *bottom = (t("factorial", k) for k in (x(whole), x(part), r.less(x(whole), x(part))))
-        return t("divide", top, t("multiply", *bottom))
-
-    def mean(value: Term, under: Any, op: str = "E") -> Term:
-        return t(op, r.closed(value), detail=r.distribution(under))
-
-    def experts(mixture: Any) -> Iterator[tuple[Any, Term]]:
-        if (mixture := r.predictor(mixture)).family != "Consensus":
-            raise Unsupported("The rechecker takes the theorems only of what is written as a Consensus.")
-        return zip(mixture.parts, mixture.weights, strict=True)
-
-    def joined(op: str, /, *items: Any) -> Term:
-        kind = r.truth if op in ("and", "or") else x
-        if not (values := r.listed(items[0]) if len(items) == 1 else items) and op != "sum":
-            raise Malformed("A function has nothing to run over.")
-        return t(op, *map(kind, values))
-
-    def span(first: Any, stop: Any = None, /) -> Any:
-        ends = (x(0), x(first)) if stop is None else (x(first), x(stop))
-        if any(end.uses for end in ends):
-            raise Unsupported("The rechecker takes no range whose end varies.")
-        r.spend(max(r.integer(ends[1]) - r.integer(ends[0]), 0))
-        return list(map(x, range(*map(r.integer, ends))))
-
-    def trees(depth: Any, alphabet: Any = "01") -> Any:
-        found: Any = [[()]]
-        for _ in range(r.integer(depth, least=0)):
-            r.spend(len(found) ** min(len(alphabet), 64) * len(alphabet) * sum(map(len, found[-1]), 1))
-            branches = [[[(*leaf, y) for leaf in tree] for tree in found] for y in alphabet]
-            found = [[()], *([leaf for branch in chosen for leaf in branch] for chosen in choices(*branches))]
-        return [
-            ["".join(leaf) if set(map(len, alphabet)) == {1} else [*leaf] for leaf in tree] for tree in found
-        ]
-
-    def between(low: Any, high: Any, open: Any = None) -> Range:
-        ends, is_open = [r.key(x(end)) for end in (low, high)], open is not None and r.constant(r.truth(open))
-        if (found := Range(ends[0], ends[1], is_open, is_open)).is_empty():
-            raise Malformed("A Between is empty.")
-        return found
-
-    return {
-        **{op: partial(lambda op, y, /: t(op, x(y)), op) for op in _UNARY},
-        **{name: partial(joined, op) for name, op in _JOINTS.items()},
-        **{op: partial(lambda op, y, /: t(op, detail=r.word([y])[0]), op) for op in ("count", "outcome")},
-        "log2": lambda y, /: t("divide", t("ln", x(y)), t("ln", x(2))),
-        "bits": lambda y, /: t("divide", x(y), t("ln", x(2))),
-        "sqrt": lambda y, /: t("power", x(y), x("1/2")),
-        "ceil": lambda y, /: t("negate", t("floor", t("negate", x(y)))),
-        "P": lambda f, /: t("P", detail=r.predictor(f)),
-        "binom": binom,
-        "Ent": ent,
-        "regret": lambda f, g, /: r.less(ent(f), ent(g)),
-        "next": lambda f, y, /: t("next", detail=(r.distribution(f), r.word([y])[0])),
-        "ever": lambda c, /: t("ever", r.closed(r.truth(c))),
-        "step": lambda y, /, under: mean(x(y), under, "step"),
-        "E": lambda y, /, under: mean(x(y), under),
-        "Pr": lambda c, /, under: mean(t("if", r.truth(c), x(1), x(0)), under),
-        "KL": lambda f, g, /: mean(r.less(ent(r.distribution(g)), ent(f)), f),
-        "mass": lambda f, /: t("E", x(1), detail=r.predictor(f)),
-        "implies": lambda c, d, /: t("implies", r.truth(c), r.truth(d)),
-        "theorem1": lambda g, /: t(
-            "and", *(t("compare", ent(g), r.less(ent(f), t("ln", w)), detail="<=") for f, w in experts(g))
-        ),
-        "theorem2": lambda g, /: t(
-            "compare", ent(g), t("sum", *(t("multiply", w, ent(f)) for f, w in experts(g))), detail="<="
-        ),
-        "range": span,
-        "len": lambda items, /: x(len(r.listed(items))),
-        "zip": lambda *lists: list(zip(*map(r.listed, lists), strict=True)),
-        "trees": trees,
-        "Between": between,
-        "Fraction": lambda top, bottom, /: t("divide", x(top), x(bottom)),  # as Python writes a Rule's names
-    }

@@ -1,14 +1,16 @@
 """A certificate's statement, and the check of each rule that may establish it."""
 
 from collections.abc import Callable
-from fractions import Fraction
+from contextlib import suppress
+from math import inf
 from typing import Any
 
 from . import linear
 from . import models as m
-from .algebra import Atom, atoms, split
+from .algebra import Atom, Quotient, atoms, split
 from .cells import Cell, Empty, Open, Range, line
 from .errors import Malformed, Rejected, Undefined, Unsupported, field, limit, require, shown
+from .goals import conjuncts, goals
 from .meaning import RUNNING, Classes, Past, Term, contents
 from .reader import Reader, rational
 
@@ -47,6 +49,7 @@ class Statement:
         if self.where.uses - {"parameter"} or (self.last is not None and self.last < self.first):
             raise Malformed("The scope has no length, or its 'where' is not about the parameters alone.")
         limit(self.first, "symbols in a sequence")
+        r.sealed = True
 
     def whole(self) -> Cell:
         """The cell of all values of the parameters."""
@@ -61,35 +64,30 @@ class Statement:
                 past.check(past.values(row), *how)
         return bool(work(past))
 
-    def _offer(self, past: Past, node: Any, read: Callable[[Any], Term]) -> None:
+    def _number(self, text: Any, known: set[Any]) -> Term:
+        """An expression of the argument. It may bring nothing that has not been shown to exist."""
+        terms, predictors = contents(term := self.r.closed(self.r.number(self.r.read(text))))
+        require({*predictors, *(x for x in terms if x.op in RUNNING)} <= known, f"{shown(text)} is foreign.")
+        return term
+
+    def _offer(self, past: Past, node: Any, known: set[Any]) -> None:
         for text in field(node, "factors", list, None) or ():
-            try:
-                if not isinstance(x := past.value(read(text)), float | Fraction):
+            with suppress(Open, Undefined, Empty):
+                if isinstance(x := past.value(self._number(text, known)), Quotient):
                     past.cell.offer(x.top)
-            except (Open, Undefined, Empty):
-                continue
 
     def argue(self, tree: Any, work: Work, about: str, start: Past, known: set[Any]) -> None:
         """In each leaf of a tree of cases, there is no point, or `work` is true."""
-
-        def read(text: Any) -> Term:
-            """An expression of the argument. It may bring nothing that has not been shown to exist."""
-            term = self.r.closed(self.r.number(self.r.read(text)))
-            terms, predictors = contents(term)
-            fresh = {*predictors, *(x for x in terms if x.op in RUNNING)} - known
-            require(not fresh and len(self.r.parameters) == parameters, f"{shown(text)} is foreign")
-            return term
-
-        parameters, waiting = len(self.r.parameters), [(start.cell, tree)]
+        waiting = [(start.cell, tree)]
         while waiting:
             cell, node = waiting.pop()
             if any(r.is_empty() for r in cell.ranges.values()):
                 continue
             past = start if cell is start.cell else Past(cell, self.size, start.states)
-            self._offer(past, node, read)
+            self._offer(past, node, known)
             try:
                 if field(node, "sign", str, None) is not None:
-                    term, cases = read(node["sign"]), field(node, "cases", list)
+                    term, cases = self._number(node["sign"], known), field(node, "cases", list)
                     flag = past.states is not None and term.op == "if" and term.parts[0].op == "ever"
                     value = past.so_far(term.parts[0]) if flag else past.value(term)
                     require(len(cases) == 3 and not isinstance(value, float), "a split needs three cases")
@@ -138,7 +136,7 @@ class Statement:
         """Each predictor predicts after every history, and each running value stays finite."""
         inner, predictors = contents(*terms)
         for f in predictors:
-            if f.longest is not None or (f.family == "FixedShare" and not f.positive):
+            if f.longest < inf or (f.family == "FixedShare" and not f.positive):
                 raise Unsupported(f"No rule shows that a {f.family} predicts after every history.")
         running, rules = [x for x in inner if x.op in RUNNING], [f for f in predictors if f.family == "Rule"]
 
@@ -157,18 +155,16 @@ class Statement:
             require(self.last is not None, "Cases cover only a bounded scope.")
             self.on_lengths(term, range(self.first, self.last + 1), field(argument, "cases", list))
         elif rule == "parts":
-            parts, arguments = linear.conjuncts(term), field(argument, "parts", list)
+            parts, arguments = conjuncts(term), field(argument, "parts", list)
             require(len(parts) == len(arguments), f"Each of the {len(parts)} parts needs an argument.")
             for part, inner in zip(parts, arguments, strict=True):
                 self.holds(part, inner)
         elif rule == "linear":
-            goals, proofs = list(linear.goals(r, term, self.first)), field(argument, "goals", list)
+            needed, proofs = list(goals(r, term, self.first)), field(argument, "goals", list)
             self.defined([term], argument)
-            require(len(goals) == len(proofs), f"Each of the {len(goals)} inequalities needs a proof.")
-            before = len(r.parameters), len(r.parametric)
-            for goal, proof in zip(goals, proofs, strict=True):
+            require(len(needed) == len(proofs), f"Each of the {len(needed)} inequalities needs a proof.")
+            for goal, proof in zip(needed, proofs, strict=True):
                 linear.check_goal(r, goal, proof)
-            require(before == (len(r.parameters), len(r.parametric)), "A lemma has a parameter of its own.")
         elif rule == "direct":
             self.defined([term], argument)
             trees = field(argument, "cases", list)
@@ -178,7 +174,9 @@ class Statement:
 
     def _induction(self, term: Term, argument: Any) -> None:
         using, itself, r = field(argument, "using", str, None), field(argument, "itself", bool), self.r
+        r.sealed = False  # what the invariant brings is checked at once, by `defined`
         offered = [] if using is None else [r.closed(r.truth(r.read(using)))]
+        r.sealed = True
         invariant = r.term("and", *offered, *[term] * itself)
         start, step, terms = field(argument, "from", int), field(argument, "step", list), [term, invariant]
         limit(start, "symbols in a sequence")
@@ -203,7 +201,7 @@ class Statement:
         fits = self.first <= len(word) and (self.last is None or len(word) <= self.last)
         require(fits and self.on in (None, word), "The witness is not in scope.")
         cell, at = self._point(argument) if rule == "witness" else self._root(argument)
-        self._offer(past := Past(cell, self.size), argument, lambda text: r.closed(r.number(r.read(text))))
+        self._offer(past := Past(cell, self.size), argument, set().union(*contents(self.claim)))
         found = self._run(past, lambda past: past.at(word).value(self.claim))
         require(found is not None, "The values do not meet 'where'.")
         require(not found, "The claim is true of the witness.")
@@ -214,9 +212,9 @@ class Statement:
         prefix, cycle = (r.word(argument.get(key)) for key in ("prefix", "cycle"))
         plain = self.last is None and not r.parameters and self.where is r.term("and")
         require(plain, "A cycle refutes only a claim about every length, with no parameter.")
-        parts = [part for k, part in enumerate(linear.conjuncts(self.claim)) if [k] == place[:1]]
-        goals = [goal for part in parts for goal in linear.goals(r, part, self.first)]
-        require(chosen := [x for k, x in enumerate(goals) if [k] == place[1:]], "There is no such goal.")
+        parts = [part for k, part in enumerate(conjuncts(self.claim)) if [k] == place[:1]]
+        every = [goal for part in parts for goal in goals(r, part, self.first)]
+        require(chosen := [x for k, x in enumerate(every) if [k] == place[1:]], "There is no such goal.")
         linear.check_cycle(chosen[0], prefix, cycle)
         return f"of {self.text(prefix)} followed by {self.text(cycle)} often enough"
 
@@ -236,5 +234,5 @@ class Statement:
         value = Past(Cell({x: (around := Range(low, high, True, True))}), self.size).value(term)
         require(not isinstance(value, float) and atoms(p := split(value)[0]) == {x}, "That is no polynomial.")
         require([0] in line([p], x, around), "The polynomial has no root there.")
-        at = f", with {name} a root of {shown(text, 200)} between {low} and {high}"
+        at = f", with {name} a root of {shown(text, 200)} between {argument['low']} and {argument['high']}"
         return Cell({x: around}, [(p, frozenset({0}))]), at

@@ -212,10 +212,6 @@ def test_bytes_that_are_not_json(data):
         ("replay", {"claim": "1 + " * 10**6 + "1 > 0"}),
         ("replay", {"claim": "P(KT().given('0')) > 0"}),
         ("replay", {"claim": "(-inf)**2 > 0"}),
-        (
-            "replay",
-            {"claim": "all(next(Rule('x'), '1') == k/4 for k in [2])", "definitions": {"x": "k/4", "k": "1"}},
-        ),
         ("replay", {"claim": "P(Pushdown({})) > 0"}),
         ("replay", {"claim": "x > 0", "definitions.x": None}),
         ("replay", {"claim": "a0 > 0", "definitions": doubling("step({0}, under=KT())", "n")}),
@@ -289,11 +285,9 @@ def test_a_typed_line_break_in_a_comment_does_not_look_like_a_real_one():
     assert r"# \\n and n < 0" in recheck(changed("replay", {"claim": r"n >= 0 # \n and n < 0"}))
 
 
-def test_a_generators_string_is_a_definition_in_a_rule_as_in_the_engine():
+def test_a_generators_string_stays_a_string_in_a_rule_as_in_the_engine():
     claim = "all(next(Rule('1 if y == z else 0'), '1') == 0 for y, z in [('1', '1.0')])"
-    assert recheck(ei.verify(claim, up_to=1).certificate()).startswith("confirmed: the claim is not true")
-    with pytest.raises(Rejected):
-        recheck(changed("replay", {"claim": claim}))
+    assert recheck(ei.verify(claim, up_to=1).certificate()).startswith("confirmed: the claim holds")
 
 
 def test_the_report_spells_out_what_could_drive_a_terminal():
