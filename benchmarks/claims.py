@@ -47,6 +47,10 @@ ONE_LENGTH = {
         "Pr(count('1') > n/2, under=fair)", NAMES, length=n
     ),
     "`table` of ten lengths": lambda n: str(ei.table({"KT": "Ent(KT())"}, lengths=range(n, 11 * n, n))),
+    "`table` of every length, where mirror images tie": lambda n: str(
+        ei.table({"KT": "regret(KT(), MaxLikelihood())"}, lengths=range(1, n // 10 + 1))
+    ),
+    "`sample` from a `Rule`": lambda n: ei.Rule("(count('1') + 1/3) / (n + 2/3)").sample(10 * n, seed=0),
     "`total` on one sequence": lambda n: (
         ei.verify("total(loss) <= n/4 + ln(n)", NAMES, on="0110" * 25 * n).status
     ),
@@ -75,5 +79,5 @@ def results() -> Iterator[Result]:
                 partial(holds, claim, length // 10),
                 partial(holds, claim, length),
             )
-    for (kind, job), scale in zip(ONE_LENGTH.items(), (100, 1, 10, 100), strict=True):
-        yield growth(f"{kind}, {scale * 10**4:,}", partial(job, 10**3), partial(job, 10**4))
+    for (kind, job), scale in zip(ONE_LENGTH.items(), (100, 1, 10, 0.1, 10, 100), strict=True):
+        yield growth(f"{kind}, {scale * 10**4:,.0f}", partial(job, 10**3), partial(job, 10**4))

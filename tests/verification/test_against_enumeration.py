@@ -1,10 +1,14 @@
 """The engine against plain enumeration, on random claims over every family."""
 
+from functools import reduce
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import exactinduct as ei
+from exactinduct.claims import parse
+from exactinduct.verification.walk import Point, Walk
 from tests.predictors.textbook import LONGEST, strings, strings_up_to
 from tests.verification.enumeration import NoValue, cases, number, truth
 
@@ -59,8 +63,15 @@ def test_worst_value_and_slack(case, first):
 @given(cases(number) | cases(truth), st.data())
 def test_value_on_one_sequence(case, data):
     x = data.draw(st.text(case.alphabet, max_size=horizon(case)))
-    if case.on(x) is NoValue:
-        with pytest.raises(ei.Undefined):
-            ei.evaluate(case.text, case.names, on=x, alphabet=case.alphabet)
-    else:
-        assert ei.evaluate(case.text, case.names, on=x, alphabet=case.alphabet) == case.on(x)
+    claim = parse(case.text, case.names, case.alphabet)
+
+    def stepped():
+        start = Walk([claim.term], claim.alphabet).start()
+        return ei.Real(*reduce(Point.after, map(case.alphabet.index, x), start).values([claim.term]))
+
+    for value in (stepped, lambda: ei.evaluate(case.text, case.names, on=x, alphabet=case.alphabet)):
+        if case.on(x) is NoValue:
+            with pytest.raises(ei.Undefined):
+                value()
+        else:
+            assert value() == case.on(x)
