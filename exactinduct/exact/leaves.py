@@ -1,6 +1,7 @@
 """The nodes that hold data: a likelihood's counts, or something for each class of sequences."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,20 @@ from exactinduct.exact.nodes import (
     shared,
 )
 from exactinduct.exact.rational import Q
+
+
+class Partial(partial[Value]):
+    """`function(*fixed, arithmetic, counts)` for a `Formula`. Equal ones are equal, so that their formulas cancel."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Partial) and (self.func, self.args, self.keywords) == (
+            other.func,
+            other.args,
+            other.keywords,
+        )
+
+    def __hash__(self) -> int:
+        return hash((self.func, self.args))
 
 
 class Formula(Node):

@@ -219,7 +219,10 @@ def absorption(chain: Matrix[S], targets: Collection[S]) -> dict[S, Q]:
     certain = dict.fromkeys(targets, ONE)
     graph = support({state: row for state, row in chain.items() if state not in certain})
     hopeful = reaching(graph, certain)
-    step = {state: row for state, row in graph.items() if state in hopeful}
+    leaking = (s for s, row in graph.items() if sum(p for to, p in row.items() if to in hopeful) != 1)
+    unsure = reaching(graph, leaking)
+    certain |= {state: ONE for state in graph if state not in unsure}  # these need no solving
+    step = {state: row for state, row in graph.items() if state in hopeful and state in unsure}
     gain = {state: sum((p for to, p in row.items() if to in certain), ZERO) for state, row in step.items()}
     return dict.fromkeys(chain, ZERO) | fixed_point(step, gain) | certain
 

@@ -126,10 +126,10 @@ class Real:
         return bool(self.margin(other).sign(lambda found: found >= 0))
 
     def __gt__(self, other: RealLike) -> bool:
-        return Real(other) < self
+        return Real(other).__lt__(self)
 
     def __ge__(self, other: RealLike) -> bool:
-        return Real(other) <= self
+        return Real(other).__le__(self)
 
     def __floor__(self) -> int:
         return signs.floor(self._finite("an integer part"))[0]
@@ -404,7 +404,8 @@ def unexpanded(
 ) -> Real:
     """The rational `function(arithmetic, counts)`, which is not negative, computed only as far as it is asked for.
 
-    `function` is hashable by value. With a `size`, the last axis of `counts` runs over that many classes.
+    `function` is hashable by value, as a `leaves.Partial` is. With a `size`, the last axis of `counts` runs
+    over that many classes.
     """
     return wrap(
         leaves.formula(function, counts, size, nodes.POSITIVE if positive else nodes.NON_NEGATIVE, of_powers)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, cast
 
 import numpy as np
@@ -75,10 +76,11 @@ def _adds_up_cheaply(factor: Node, exponent: nodes.Exponent) -> bool:
 
 
 def _column_total(column: Column) -> Q:
-    if (column.denominators == column.denominators[0]).all():
-        return Q(sum(column.numerators.tolist()), column.denominators.tolist()[0])
+    tops, bottoms = (part.tolist() for part in column.fields())
+    if (column.denominators == bottoms[0]).all():
+        return Q(sum(tops), bottoms[0])
     by_denominator: dict[int, int] = {}
-    for top, bottom in zip(column.numerators.tolist(), column.denominators.tolist(), strict=True):
+    for top, bottom in zip(tops, bottoms, strict=True):
         by_denominator[bottom] = by_denominator.get(bottom, 0) + top
     return RATIONALS.sum(Q(top, bottom) for bottom, top in by_denominator.items())
 
@@ -135,12 +137,8 @@ def summed(
         return wrap(_LongSum(ar.sum(found), again, length, rational=rational))
 
 
-@dataclass(frozen=True, eq=False)
-class _Factors:
-    values: list[Q]
-
-    def __call__(self, ar: Arithmetic, _: Array) -> Value:
-        return ar.product(map(ar.number, self.values))
+def _product(factors: list[Q], ar: Arithmetic, _: Array) -> Value:
+    return ar.product(map(ar.number, factors))
 
 
 def product_of(parts: Iterable[tuple[Real, int]]) -> Real:
@@ -157,7 +155,7 @@ def product_of(parts: Iterable[tuple[Real, int]]) -> Real:
         else:
             others += [at(values.node, index) for index in range(classes)]
     sign = 0 if 0 in rationals else (-1) ** sum(value < 0 for value in rationals)
-    size = unexpanded(_Factors(list(map(abs, rationals))), np.empty(0), positive=sign != 0)
+    size = unexpanded(partial(_product, list(map(abs, rationals))), np.empty(0), positive=sign != 0)
     return result * (size * wrap(nodes.multiply(*others)) * sign)
 
 

@@ -329,6 +329,30 @@ def test_a_long_sum_is_built_a_term_at_a_time():
     assert pickle.loads(pickle.dumps(sum(logs) - pi)) == partial[-1] - pi and isinstance(sum(logs), Real)
 
 
+def test_a_long_sum_stands_on_either_side_of_each_operator():
+    x = sum(ln(k) for k in range(2, 40))
+    same = ln(math.factorial(39))
+    for other in (Real(5), 5, same, x + 1):
+        for operation in (
+            operator.lt,
+            operator.le,
+            operator.eq,
+            operator.gt,
+            operator.ge,
+            operator.add,
+            operator.sub,
+        ):
+            assert operation(x, other) == operation(same, other) and operation(other, x) == operation(
+                other, same
+            )
+    assert (pi * x, 5 / x, pi / x, (Real(2) ** x).digits()) == (
+        pi * same,
+        5 / same,
+        pi / same,
+        (2**same).digits(),
+    )
+
+
 def test_ranking_separates_near_ties_and_groups_exact_ones():
     values = [ln(6), ln(6) + exp(-300), Real(9), ln(2) + ln(3), ln(6) - exp(-300), Real(-1), Real(9)]
     for shift in range(7):
