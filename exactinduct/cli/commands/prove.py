@@ -6,7 +6,7 @@ from exactinduct.cli import answering, asking, output
 from exactinduct.cli.options import option
 from exactinduct.errors import InvalidInput
 from exactinduct.verification.proofs import Proof, prove
-from exactinduct.verification.proofs.models import SymbolicReader
+from exactinduct.verification.proofs.reading import SymbolicReader
 
 
 class _Typeset(Proof):

@@ -7,13 +7,11 @@ from exactinduct.claims.evaluation import OPERATIONS, RELATIONS
 from exactinduct.errors import Undefined
 from exactinduct.exact import Arithmetic, Q, Real, exp, ln
 from exactinduct.exact.multivariate import GENERATORS, constant, quotient, terms, variables
-from exactinduct.exact.polynomials import RationalFunction
+from exactinduct.exact.polynomials import Polynomial, RationalFunction
 from exactinduct.exact.real import ONE
 from exactinduct.verification.proofs.atoms import POSITIVE, Atom, Number, raised
-from exactinduct.verification.proofs.cells import Cell, factored
-from exactinduct.verification.proofs.models import (
-    OutOfReach,
-)
+from exactinduct.verification.proofs.cells import Cell, Empty, factored
+from exactinduct.verification.proofs.models import OutOfReach
 
 
 class Algebra(Arithmetic):
@@ -37,12 +35,13 @@ class Algebra(Arithmetic):
         if op == "abs":
             return self.apply("max", values[0], self.apply("negate", values[0]))
         if op in ("sum", "multiply", "divide") and any(isinstance(x, Real) and x.infinite for x in values):
-            finite = (
-                (lambda _: 0) if op == "sum" else self.cell.decide
-            )  # beside an infinity, only a sign counts
+            # Beside an infinity, only a sign counts.
+            finite = (lambda _: 0) if op == "sum" else self.cell.decide
             return OPERATIONS[op](*(x if isinstance(x, Real) else Real(finite(x)) for x in values))
-        if op in ("ln", "exp", "power"):
-            return getattr(self, f"_{op}")(*values)  # type: ignore[no-any-return]
+        if op in ("ln", "exp"):
+            return (self._ln if op == "ln" else self._exp)(self.atoms.lifted(values[0]))
+        if op == "power":
+            return self._power(*values)
         if op == "divide" and not self.cell.decide(values[1], bool):
             raise Undefined("a division by zero is undefined")
         if op not in ("sum", "multiply", "divide", "negate"):
@@ -59,8 +58,11 @@ class Algebra(Arithmetic):
     def compare(self, left: Number, relation: str, right: Number) -> bool:
         """Whether a relation holds all over the cell, or fails all over it."""
         left, right = (right, left) if ">" in relation else (left, right)
-        both = isinstance(left, Real) and isinstance(right, Real)
-        margin = left.margin(right) if both else self.less(right, left)  # type: ignore[union-attr]
+        margin = (
+            left.margin(right)
+            if isinstance(left, Real) and isinstance(right, Real)
+            else self.less(right, left)
+        )
         return bool(self.cell.decide(margin, RELATIONS[relation.replace(">", "<")]))
 
     def _ln(self, x: RationalFunction) -> Number:
@@ -69,22 +71,27 @@ class Algebra(Arithmetic):
         parts: list[Number] = []
         for polynomial, direction in ((x.top, 1), (x.bottom, -1)):
             content, factors = factored(polynomial)
+            side *= 1 if content > 0 else -1
             parts.append(ln(abs(content)) * direction)
             for f, exponent in factors:
-                self.cell.factors.setdefault(str(f), f)
-                if isinstance(inner := self.atoms.lowered(quotient(f)), Real):
-                    logarithm: Number = ln(abs(inner))
-                elif len(f) == 1 and (exponent_of := self.atoms.all[variables(f)[0]].exp_of) is not None:
-                    logarithm = self.atoms.lowered(quotient(self.cell.here(exponent_of)))
-                else:
-                    f = (
-                        f if self.cell.decide(inner, lambda sign: sign >= 0) else -f
-                    )  # no factor of x vanishes
-                    text = self.atoms.text(f)
-                    atom = Atom(text and f"ln({text})", log_of=f, needs=self.atoms.needs(f))
-                    logarithm = self.cell.variable(("ln", str(f)), atom)
+                sign, logarithm = self._of_factor(f)
+                side *= sign**exponent
                 parts.append(self.apply("multiply", logarithm, Real(exponent * direction)))
+        if side < 0:  # x is positive, so its factors cannot have the signs that the cell assumes
+            raise Empty
         return self.apply("sum", *parts)
+
+    def _of_factor(self, f: Polynomial) -> tuple[int, Number]:
+        """The sign of a factor that does not vanish, and the logarithm of its size."""
+        self.cell.factors.setdefault(str(f), f)
+        if isinstance(value := self.atoms.lowered(quotient(f)), Real):
+            return value.sign(), ln(abs(value))
+        if len(f) == 1 and (exponent := self.atoms.all[variables(f)[0]].exp_of) is not None:
+            return 1, self.atoms.lowered(quotient(self.cell.here(exponent)))
+        side = 1 if self.cell.decide(value, lambda sign: sign >= 0) else -1
+        text = self.atoms.text(f := f * side)
+        atom = Atom(text and f"ln({text})", log_of=f, needs=self.atoms.needs(f))
+        return side, self.cell.variable(("ln", str(f)), atom)
 
     def _exp(self, x: RationalFunction) -> Number:
         if not x.bottom.is_one():

@@ -119,8 +119,9 @@ class Atoms:
 
     def real(self, p: Polynomial) -> Real:
         """The value of a polynomial in constants alone."""
+        values = {x: atom.value for x, atom in enumerate(self.all) if atom.value is not None}
         return total(
-            reduce(mul, (self.all[x].value ** power for x, power in monomial), Real(coefficient))  # type: ignore[operator]
+            reduce(mul, (values[x] ** power for x, power in monomial), Real(coefficient))
             for monomial, coefficient in terms(p)
         )
 

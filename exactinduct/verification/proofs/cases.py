@@ -1,34 +1,29 @@
 """Arguments by cases: split on the signs of polynomials until, in each cell, the claim is true or no point is left."""
 
 from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from itertools import product
 from typing import Any, TypeAlias
 
-from exactinduct import predictors as p
 from exactinduct.claims import Term
-from exactinduct.claims.terms import RUNNING
 from exactinduct.errors import Undefined
 from exactinduct.exact import rational
 from exactinduct.exact.multivariate import GENERATORS, simplest_between
 from exactinduct.exact.polynomials import Polynomial
-from exactinduct.limits import check_time
 from exactinduct.predictors import Alphabet, Predictor
-from exactinduct.predictors.automata import Contexts, State
-from exactinduct.predictors.chains import FiniteState
+from exactinduct.predictors.automata import State
 from exactinduct.verification.between import Between
 from exactinduct.verification.proofs.algebra import Algebra
 from exactinduct.verification.proofs.atoms import Atom, Atoms
 from exactinduct.verification.proofs.cells import Cell, Empty, Fork
+from exactinduct.verification.proofs.joint import Word
 from exactinduct.verification.proofs.meaning import Past, Setting, Symbolic, parameter_range
-from exactinduct.verification.proofs.models import OutOfReach, Parametric, contents, shape
+from exactinduct.verification.proofs.models import OutOfReach, Parametric
 
 Tree: TypeAlias = dict[str, Any]  # of cases, as a certificate holds it
-Word: TypeAlias = tuple[int, ...]
 Work: TypeAlias = Callable[[Past], bool]
-_MOST_CLASSES, _MOST_CELLS = 200_000, 6000
+_MOST_CELLS = 6000
 
 
 @dataclass(frozen=True)
@@ -54,8 +49,9 @@ class Problem:
         """The empty sequence in a cell, or with `states` an unknown one."""
         return Past(Setting(Algebra(cell), self.alphabet, self.parameters, states))
 
-    def run(self, past: Past, work: Work) -> bool:
+    def run(self, work: Work, cell: Cell, states: dict[Predictor, State] | None = None) -> bool:
         """Whether, if `where` allows this cell, the predictors exist and `work` is true. An undefined value is not."""
+        past = self.past(cell, states)
         try:
             if self.where is not None and not Symbolic(past).truth(self.where):
                 return True
@@ -65,43 +61,11 @@ class Problem:
         except Undefined:
             return False
 
-    def classes(self, last: int) -> Iterator[list[Word]]:
-        """For each length from 0, the first word of each class that the claim cannot tell apart."""
-        terms, predictors = contents([self.term])
-        members = list(map(shape, predictors))
-        counted: Any = [
-            f for f in members if isinstance(f, FiniteState | p.Dirichlet | p.CTW | p.MaxLikelihood)
-        ]
-        merges = not any(term.op in RUNNING for term in terms) and all(
-            f in counted or isinstance(f, p.Consensus | p.Best) for f in members
-        )
-        automata = list({Contexts(len(self.alphabet), ()), *(f.automaton for f in counted)}) * merges
-        level: dict[Word, Any] = {(): [(a.start, ()) for a in automata]}  # each state, and the edges taken
-        for length in range(last):
-            yield list(level)
-            if len(level) * len(self.alphabet) > _MOST_CLASSES:
-                raise OutOfReach(
-                    f"There are too many sequences of length {length + 1} to take one at a time."
-                )
-            firsts: dict[Hashable, tuple[Word, Any]] = {}
-            for (word, runs), y in product(level.items(), range(len(self.alphabet))):
-                check_time()
-                pairs = zip(automata, runs, strict=True)
-                after = tuple((a.advance(s, y), tuple(sorted((*edges, (s, y))))) for a, (s, edges) in pairs)
-                firsts.setdefault(after if merges else (*word, y), ((*word, y), after))
-            level = dict(firsts.values())
-        yield list(level)
-
 
 def on_word(term: Term, word: Word) -> Work:
     """The work of judging a claim after some more symbols."""
 
-    def work(past: Past) -> bool:
-        for symbol in word:
-            past = past.extended(symbol)
-        return Symbolic(past).truth(term)
-
-    return work
+    return lambda past: Symbolic(past.after(word)).truth(term)
 
 
 def argue(

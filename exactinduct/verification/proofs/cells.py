@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
+from itertools import chain
 from math import gcd, lcm
 from typing import Any, TypeAlias
 
@@ -122,14 +123,19 @@ class Cell:
         """What `classify` says of the sign of x, if it says the same all over the cell."""
         if isinstance(x, Real):
             return x.sign(classify)
-        every = tuple(range(len(self.facts)))
-        for depth in range(min(len(every), _DEEPEST) + 1):
-            signs = times(self._signs(x.top, every, depth), self._signs(x.bottom, every, depth) - {0})
+        every, deepest = tuple(range(len(self.facts))), min(len(self.facts), _DEEPEST)
+        by_ranges = times(self._by_ranges(x.top), self._by_ranges(x.bottom) - {0})  # which saves factoring
+        for signs in chain([by_ranges], (self._of_quotient(x, every, k) for k in range(deepest + 1))):
             if len(answers := set(map(classify, signs))) == 1:
                 return answers.pop()
             if not answers:
                 raise Empty
-        raise Fork(self._open_factor(x.top * x.bottom, every, depth))
+        raise Fork(self._open_factor(x.top * x.bottom, every, deepest))
+
+    def _by_ranges(self, p: Polynomial) -> Signs:
+        if (key := str(p)) not in self._known:
+            self._known[key] = self.plain(p)
+        return self._known[key]
 
     def _open_factor(self, p: Polynomial, facts: Facts, depth: int) -> Polynomial:
         parts = [(self._of_factor(f, facts, depth), f) for f, _ in factored(p)[1]]
@@ -140,7 +146,7 @@ class Cell:
         return f
 
     def _signs(self, p: Polynomial, facts: Facts, depth: int) -> Signs:
-        if len(found := self.plain(p)) == 1:
+        if len(found := self._by_ranges(p)) == 1:
             return found
         content, parts = factored(p)
         product = frozenset({1 if content > 0 else -1})
@@ -162,7 +168,7 @@ class Cell:
         return self._known[key]
 
     def _rules(self, p: Polynomial, facts: Facts, depth: int) -> Iterable[Signs]:
-        yield self.plain(p)
+        yield self._by_ranges(p)
         for q, signs in map(self.facts.__getitem__, facts):
             if q and p * q.leading_coefficient() == q * p.leading_coefficient():
                 yield times(signs, self.plain(constant(p.leading_coefficient() * q.leading_coefficient())))

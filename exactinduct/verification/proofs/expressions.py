@@ -1,6 +1,5 @@
 """`symbolic`: the value of an expression on one sequence, as a formula in the parameters."""
 
-from dataclasses import replace
 from typing import Any
 
 from exactinduct.claims import Names, parse
@@ -15,8 +14,7 @@ from exactinduct.verification.proofs.atoms import Atoms
 from exactinduct.verification.proofs.cases import Problem
 from exactinduct.verification.proofs.cells import Fork
 from exactinduct.verification.proofs.meaning import Symbolic
-from exactinduct.verification.proofs.models import SymbolicReader
-from exactinduct.verification.proofs.proving import parameters_of
+from exactinduct.verification.proofs.reading import SymbolicReader
 
 
 def symbolic(
@@ -32,10 +30,9 @@ def symbolic(
     if claim.term.is_truth:
         raise InvalidInput("This is a claim, not a number. Use prove.")
     inside = {
-        name: Between(b.low, b.high, b.low < b.high)
-        for name, b in parameters_of(reader, [claim.term]).items()
+        name: Between(b.low, b.high, b.low < b.high) for name, b in reader.parameters([claim.term]).items()
     }
-    problem = replace(Problem(claim.term, claim.alphabet, 0), parameters=inside)
+    problem = Problem(claim.term, claim.alphabet, 0, inside)
     past = problem.past(cell := problem.whole())
     try:
         for f in reader.parametric:
@@ -43,9 +40,7 @@ def symbolic(
                 past.check_numbers(f)
             except Fork:  # a row such as [p, q, 1 - p - q] is one in a part of the box
                 continue
-        for symbol in scope.recorded(claim, on).symbols.tolist():
-            past = past.extended(symbol)
-        value: Any = Symbolic(past).number(claim.term)
+        value: Any = Symbolic(past.after(scope.recorded(claim, on).symbols.tolist())).number(claim.term)
     except Fork as fork:
         sign = cell.atoms.text(fork.polynomial)
         raise Undecided(

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from random import Random
 from typing import Any
 
@@ -18,17 +18,17 @@ from exactinduct.predictors.chains import FiniteState
 from exactinduct.verification.proofs.atoms import Atom, Number, Range
 from exactinduct.verification.proofs.cases import Problem, Tree, Work, argue, leaves, on_word, pinned
 from exactinduct.verification.proofs.cells import NOT_NEGATIVE, Cell, Empty, Fork
+from exactinduct.verification.proofs.joint import Product, classes
 from exactinduct.verification.proofs.meaning import Past, Symbolic
 from exactinduct.verification.proofs.models import (
     OutOfReach,
-    Product,
     contents,
     require_endless,
     shape,
-    written,
 )
 from exactinduct.verification.proofs.parameters import Fails, for_all_values
 from exactinduct.verification.proofs.proof import Argument, Step
+from exactinduct.verification.proofs.writing import written
 from exactinduct.verification.rule import Rule
 
 _MOST_STATES, _MOST_CUTS, _POINTS = 4096, 6, 24
@@ -61,11 +61,7 @@ class Unknown:
         """For each joint state, the cases that show `work` true after any past of `least` symbols or more."""
         trees = []
         for states in self.states:
-            root = self.root(states, least)
-
-            def run(cell: Cell) -> bool:
-                return self.problem.run(self.problem.past(cell, states), work)  # noqa: B023
-
+            root, run = self.root(states, least), partial(self.problem.run, work, states=states)
             self._try_points(root, run, least)
             trees.append(argue(root, run, _MOST_CUTS))
         return trees
@@ -126,7 +122,7 @@ class Unknown:
 def on_lengths(problem: Problem, term: Term, lengths: range) -> list[Any]:
     """The cases that show a claim true on every sequence of some lengths."""
     found = []
-    for length, words in enumerate(replace(problem, term=term).classes(lengths.stop - 1) if lengths else ()):
+    for length, words in enumerate(classes([term], len(problem.alphabet), lengths[-1]) if lengths else ()):
         for word in words if length in lengths else ():
             try:
                 tree = for_all_values(problem, on_word(term, word))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice, product
 from typing import Any
 
@@ -17,7 +17,7 @@ from exactinduct.predictors.automata import Contexts, State
 from exactinduct.predictors.chains import FiniteState
 from exactinduct.predictors.paths import Summed
 from exactinduct.verification.proofs.growth import first_safe_length
-from exactinduct.verification.proofs.linear import CONSTANT, Form, Goal
+from exactinduct.verification.proofs.linear import CONSTANT, Form, Goal, Reading
 from exactinduct.verification.proofs.models import (
     OutOfReach,
     Parametric,
@@ -103,8 +103,8 @@ def priors(mixture: Predictor, parts: Collection[Predictor]) -> dict[Predictor, 
 
 def _contexts(f: Any) -> frozenset[State]:
     """The contexts that a source or an estimator tells apart."""
-    if getattr(f, "leaves", None):
-        return f.leaves  # type: ignore[no-any-return]
+    if isinstance(f, p.MaxLikelihood) and f.leaves:
+        return f.leaves
     if len(f.alphabet) ** len(f.automaton.start) > _MOST_CONTEXTS:
         raise OutOfReach(f"The rules take at most {_MOST_CONTEXTS:,} contexts.")
     return frozenset(product(range(len(f.alphabet)), repeat=len(f.automaton.start)))
@@ -194,18 +194,19 @@ class _Search:
         """Lists of lemmas that leave only chains of a form, each with what it leaves."""
         check_time()
         self.steps_left -= 1
-        pending = {f: form[f].as_rational() for f in form.predictors if not isinstance(f, FiniteState)}
+        pending = [f for f in form.predictors if not isinstance(f, FiniteState)]
         if not pending:
             yield [], form
-        if not pending or None in pending.values() or self.steps_left < 0 or depth > 100:
+        shares = {f: x for f in form.predictors if (x := form[f].as_rational()) is not None}
+        if not pending or not shares.keys() >= set(pending) or self.steps_left < 0 or depth > 100:
             return
-        held: dict[Predictor, Any] = {f: times for f, times in pending.items() if times > 0}  # type: ignore[operator]
-        owed = {f: -x for f in form.predictors if (x := form[f].as_rational()) is not None and x < 0}
+        held = {f: shares[f] for f in pending if shares[f] > 0}
+        owed = {f: -x for f, x in shares.items() if x < 0}
         if held:
             f = next(iter(held)) if len(held) == 1 else max(held, key=_rank)
             options = self._below(f, held[f], owed)
         else:
-            f = next(iter(pending))
+            f = pending[0]
             options = iter(
                 [Lemma("certain", f, {}, Form({f: -ONE}), owed[f], "No probability is above 1:", "0")]
             )
@@ -270,7 +271,7 @@ def by_lemmas(goal: Goal, alphabet: Alphabet, text: Callable[[Predictor], str]) 
         "rate": "0",
         "potential": [],
     }
-    steps = []
+    steps = [Step("Multiply both sides by n.")] * (goal.reading is Reading.TIMES_N)
     if not exact:
         if not _zeros_are_safe(goal):
             raise OutOfReach(
@@ -286,8 +287,7 @@ def by_lemmas(goal: Goal, alphabet: Alphabet, text: Callable[[Predictor], str]) 
                 Step("Where a predictor gives the probability 0 the claim is true, so take them positive.")
             )
     for lemmas, rest in islice(_Search(goal).ways(goal.margin.times(scale)), _MOST_TRIES):
-        found = with_enough_bits(lambda bits, rest=rest: _finish(goal, rest, alphabet, bits, scale))  # type: ignore[misc]
-        if found is not None:
+        if (found := with_enough_bits(partial(_finish, goal, rest, alphabet, scale))) is not None:
             entries = [lemma.entry(text) for lemma in lemmas]
             return Argument(
                 body | found.body | {"lemmas": entries},
@@ -296,13 +296,17 @@ def by_lemmas(goal: Goal, alphabet: Alphabet, text: Callable[[Predictor], str]) 
     raise OutOfReach("No chain of dominance, Jensen's inequality and the estimators' bounds gives it.")
 
 
-def _finish(goal: Goal, form: Form, alphabet: Alphabet, bits: int, scale: Real) -> Argument | None:
+def _finish(goal: Goal, form: Form, alphabet: Alphabet, scale: Real, bits: int) -> Argument | None:
+    """The bound on what the lemmas have left."""
+    if form.parts.keys() <= {CONSTANT} and not is_of_chains(goal):  # as for each expert in Theorem 1
+        found = first_safe_length(form, goal.first, strict=goal.strict)
+        return None if found is None else Argument({"potential": ["0"], "tail": found[0]}, found[1])
     walks = Walks(goal, form, alphabet, bits, exact=is_of_chains(goal))
     if walks.fails_where_zero():
         return None
     cycle, lattice = walks.graph.lightest_mean(), walks.lattice
     for total, length in dict.fromkeys([(0, 1), (walks.graph.weight(cycle), len(cycle) or 1)]):
-        if isinstance(potential := walks.potential(walks.graph.less(total, length)), list):
+        if isinstance(potential := walks.graph.less(total, length).potential(), list):
             return None
         rate, steps = lattice.real(total, length), []
         body = {

@@ -1,11 +1,12 @@
 """A claim as linear inequalities in log-likelihoods, counts, and simple functions of the length."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
+from enum import Enum
 from fractions import Fraction
 from itertools import product
 from math import prod
-from typing import Any
+from typing import Any, TypeAlias
 
 from exactinduct.claims import Term
 from exactinduct.claims.evaluation import Evaluation
@@ -50,7 +51,8 @@ class Form:
     def times(self, factor: RealLike) -> "Form":
         """A multiple. That of an infinity by 0 has no value."""
         side = Real(factor).sign()
-        parts = {key: _tidy(value * factor) for key, value in self.parts.items() if side}
+        tidy = Real if Real(factor).node.rational else _tidy  # only an irrational factor can cancel
+        parts = {key: tidy(value * factor) for key, value in self.parts.items() if side}
         return Form(parts, frozenset((f, direction * side) for f, direction in self.infinite))
 
     def below_the_line(self) -> "Form":
@@ -68,6 +70,14 @@ def _tidy(value: Real) -> Real:
     return value if exact is None else Real(exact)
 
 
+class Reading(Enum):
+    """How a comparison is made linear, and what its right side less its left then is."""
+
+    PLAIN = "the margin"
+    LOGGED = "the logarithm of the ratio of the two sides"
+    TIMES_N = "n times the margin"
+
+
 @dataclass(frozen=True)
 class Goal:
     """left <= right, or left < right, from length `first` on, wherever each predictor of `guards` is positive."""
@@ -78,7 +88,7 @@ class Goal:
     first: int
     guards: tuple[Predictor, ...]
     term: Term
-    logged: bool  # the sides are the logarithms of the term's
+    reading: Reading
     mentioned: dict[Predictor, None] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -130,8 +140,10 @@ def goals(term: Term, alphabet: Alphabet, first: int, guards: tuple[Predictor, .
         else:
             pair = part.arguments[:: -1 if ">" in part.detail else 1]
             for low, high in [pair, pair[::-1]][: 1 + (part.detail == "==")]:
-                sides, logged = _Linear(alphabet, first).sides(low, high)
-                yield from (Goal(a, b, "=" not in part.detail, first, guards, part, logged) for a, b in sides)
+                sides, reading = _Linear(alphabet, first).sides(low, high)
+                yield from (
+                    Goal(a, b, "=" not in part.detail, first, guards, part, reading) for a, b in sides
+                )
 
 
 def _guard(test: Term) -> tuple[Term, bool, Fraction]:
@@ -149,6 +161,9 @@ def _constant(term: Term) -> Real:
         raise OutOfReach(f"A constant has no value: {error}.") from None
 
 
+Read: TypeAlias = Callable[[Term, int], list[Form]]
+
+
 def _fixed(value: Real) -> Form:
     return Form({}, frozenset({(None, value.infinite)})) if value.infinite else Form({CONSTANT: value})
 
@@ -160,11 +175,15 @@ class _Linear:
     alphabet: Alphabet
     first: int
 
-    def sides(self, low: Term, high: Term) -> tuple[list[tuple[Form, ...]], bool]:
-        try:
-            return self._choices([self.plain(low, -1), self.plain(high, 1)]), False
-        except OutOfReach:
-            return self._choices([self.logged(low, -1), self.logged(high, 1)]), True
+    def sides(self, low: Term, high: Term) -> tuple[list[tuple[Form, ...]], Reading]:
+        """The pairs of forms that must all be in order, by the first reading that applies."""
+        obstacles = []
+        for reading, read in zip(Reading, (self.plain, self.logged, self.times_n), strict=True):
+            try:
+                return self._choices([read(low, -1), read(high, 1)]), reading
+            except OutOfReach as error:
+                obstacles.append(str(error))
+        raise OutOfReach(next((text for text in obstacles if text != _NOT_LINEAR), _NOT_LINEAR))
 
     @staticmethod
     def _choices(lists: list[list[Form]]) -> list[tuple[Form, ...]]:
@@ -172,41 +191,60 @@ class _Linear:
             raise OutOfReach("The claim has too many minima and maxima.")
         return list(product(*lists))
 
-    def _scaled(self, read: Any, term: Term, factor: Real, side: int) -> list[Form]:
+    def _scaled(self, read: Read, term: Term, factor: Real, side: int) -> list[Form]:
         if factor.infinite:
             raise OutOfReach(_NOT_LINEAR)
         return [form.times(factor) for form in read(term, side * factor.sign())]
+
+    def _combined(self, read: Read, term: Term, side: int) -> list[Form]:
+        """The forms of a sum, an extreme or a multiple, from those that `read` gives its parts."""
+        op, parts = term.op, term.arguments
+        if op == "sum":
+            return list(map(Form.sum, self._choices([read(x, side) for x in parts])))
+        if op == ("min" if side > 0 else "max"):
+            return [form for x in parts for form in read(x, side)]
+        if op == "abs" and side < 0:
+            return [*read(parts[0], side), *self._scaled(read, parts[0], -ONE, side)]
+        if op == "negate":
+            return self._scaled(read, parts[0], -ONE, side)
+        if op == "multiply" and not all(x.uses for x in parts):
+            factor, rest = sorted(parts, key=lambda x: bool(x.uses))
+            return self._scaled(read, rest, _constant(factor), side)
+        if op == "divide" and not parts[1].uses and _constant(parts[1]):
+            return self._scaled(read, parts[0], 1 / _constant(parts[1]), side)
+        raise OutOfReach(_NOT_LINEAR)
+
+    def _length(self, factor: Real) -> Form:
+        return Form({("count", y): factor for y in self.alphabet})
 
     def plain(self, term: Term, side: int) -> list[Form]:
         """The forms of a term."""
         op, parts = term.op, term.arguments
         if not term.uses:
             return [_fixed(_constant(term))]
-        fixed = [x for x in parts if not x.uses]
         if op in ("n", "count"):
-            return [Form({("count", y): ONE for y in (self.alphabet if op == "n" else [term.detail])})]
-        if op == "sum":
-            return list(map(Form.sum, self._choices([self.plain(x, side) for x in parts])))
-        if op == ("min" if side > 0 else "max"):
-            return [form for x in parts for form in self.plain(x, side)]
-        if op == "abs" and side < 0:
-            return [*self.plain(parts[0], side), *self._scaled(self.plain, parts[0], -ONE, side)]
-        if op == "negate":
-            return self._scaled(self.plain, parts[0], -ONE, side)
-        if op == "multiply" and fixed:
-            return self._scaled(self.plain, parts[not parts[0].uses], _constant(fixed[0]), side)
-        if op == "divide" and not parts[1].uses and _constant(parts[1]):
-            return self._scaled(self.plain, parts[0], 1 / _constant(parts[1]), side)
+            return [self._length(ONE) if op == "n" else Form({("count", term.detail): ONE})]
         if op == "ln":
             return self.logged(parts[0], side)
-        exponent = _constant(parts[1]).as_fraction() if op == "power" and fixed == [parts[1]] else None
+        exponent = _constant(parts[1]).as_fraction() if op == "power" and not parts[1].uses else None
         if exponent is not None and exponent > 0 and parts[0].op == "n":
             return [Form({("power", Fraction(0), exponent): ONE})]
-        if side > 0 and op == "power" and exponent:
+        if side > 0 and exponent:
             return [self._power(ONE, parts[0], exponent)]
-        if side > 0 and op == "divide" and fixed == [parts[0]] and (top := _constant(parts[0]).as_fraction()):
+        if side > 0 and op == "divide" and not parts[0].uses and (top := _constant(parts[0]).as_fraction()):
             return [self._power(Real(top), parts[1], Fraction(-1))]
-        raise OutOfReach(_NOT_LINEAR)
+        return self._combined(self.plain, term, side)
+
+    def times_n(self, term: Term, side: int) -> list[Form]:
+        """The forms of n times a term. One that varies has a division by n in it, so n is not 0."""
+        if not term.uses:
+            return [_fixed(value) if (value := _constant(term)).infinite else self._length(value)]
+        if term.op != "divide" or not term.arguments[1].uses:
+            return self._combined(self.times_n, term, side)
+        slope, shift = self._line(term.arguments[1])
+        if shift:
+            raise OutOfReach(_NOT_LINEAR)
+        return self._scaled(self.plain, term.arguments[0], 1 / slope, side)
 
     def logged(self, term: Term, side: int) -> list[Form]:
         """The forms of the logarithm of a term, which is not negative."""
@@ -236,10 +274,15 @@ class _Linear:
 
     def _power(self, factor: Real, base: Term, exponent: Fraction) -> Form:
         """A positive multiple of (a n + b)^q."""
-        if factor < 0 or len(bases := self.plain(base, 1)) > 1:
+        if factor < 0:
             raise OutOfReach(_NOT_LINEAR)
-        slope, shift = self._of_length(bases[0])
+        slope, shift = self._line(base)
         return Form({("power", shift, exponent): factor * slope**exponent})
+
+    def _line(self, term: Term) -> tuple[Real, Fraction]:
+        if len(forms := self.plain(term, 1)) > 1:
+            raise OutOfReach(_NOT_LINEAR)
+        return self._of_length(forms[0])
 
     def _of_length(self, form: Form) -> tuple[Real, Fraction]:
         """The a and s of a form a (n + s), which is positive at every length in scope."""

@@ -1,18 +1,18 @@
 """What a term means when parameters, or the past itself, are unknown. Each sign is asked of a cell."""
 
 import copy
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
 from operator import add
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from exactinduct import predictors as p
 from exactinduct.claims.evaluation import OPERATIONS, Evaluation
-from exactinduct.claims.terms import RUNNING, Term
+from exactinduct.claims.terms import Term
 from exactinduct.errors import Undefined, brief
 from exactinduct.exact import Real
 from exactinduct.exact.polynomials import RationalFunction
@@ -26,6 +26,7 @@ from exactinduct.verification.between import Between
 from exactinduct.verification.proofs.algebra import Algebra
 from exactinduct.verification.proofs.atoms import Atom, Number, Range
 from exactinduct.verification.proofs.cells import ABOVE, NOT_NEGATIVE
+from exactinduct.verification.proofs.joint import Word, classes
 from exactinduct.verification.proofs.models import (
     OutOfReach,
     Parametric,
@@ -33,12 +34,13 @@ from exactinduct.verification.proofs.models import (
     is_positive,
     parts_of,
     shape,
-    written,
 )
+from exactinduct.verification.proofs.writing import written
 from exactinduct.verification.rule import Rule
 
 T = TypeVar("T")
 COUNT = Range(Fraction(0), whole=True)
+_MOST_SUMMANDS = 2**14
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ def parameter_range(between: Between) -> Range:
 class Past:
     """Some known symbols, after the empty sequence or after an unknown one."""
 
-    def __init__(self, setting: Setting, before: "Past | None" = None, word: tuple[int, ...] = ()) -> None:
+    def __init__(self, setting: Setting, before: "Past | None" = None, word: Word = ()) -> None:
         self.setting, self.before, self.word = setting, before, word
         self.alphabet, self.algebra, self.cell = setting.alphabet, setting.algebra, setting.algebra.cell
         self.known = setting.states is None
@@ -74,6 +76,10 @@ class Past:
     def extended(self, symbol: int) -> "Past":
         """This history, one symbol later."""
         return self.once(symbol, lambda: Past(self.setting, self, (*self.word, symbol)))
+
+    def after(self, word: Iterable[int]) -> "Past":
+        """This history, some symbols later."""
+        return reduce(Past.extended, word, self)
 
     def steps(self) -> list[tuple["Past", int]]:
         """The history before each known symbol, and that symbol."""
@@ -139,16 +145,18 @@ class Past:
 
     def _likelihood(self, f: Predictor) -> Number:
         apply = self.algebra.apply
+        if self.known and not isinstance(f, Parametric | Rule):
+            return self.recorded.likelihood(f)
         if is_mixture(f):
             pairs = zip(self.numbers(f, "weights"), parts_of(f), strict=True)
             return apply("sum", *(apply("multiply", w, self.likelihood(part)) for w, part in pairs))
-        if self.known and not isinstance(f, Rule):
-            return self._formula(f) if isinstance(f, Parametric) else self.recorded.likelihood(f)
+        if self.known and isinstance(f, Parametric):
+            return self._formula(f)
         if self.known:
             found: Number = ONE
         elif self.word and f.kind != "distribution":
             raise OutOfReach(f"{brief(f)} has no rows, so no rule follows it from one step to the next.")
-        elif isinstance(chain := shape(f), FiniteState) and self.setting.states[f] not in chain.rows:  # type: ignore[index]
+        elif isinstance(chain := shape(f), FiniteState) and self._first_state(f) not in chain.rows:
             return ZERO
         else:
             atom = Atom(f"P({f!r})", Range(Fraction(0)))
@@ -158,6 +166,11 @@ class Past:
                 break
             found = apply("multiply", found, past.row(f)[symbol])
         return found
+
+    def _first_state(self, chain: Any) -> State:
+        """A chain's state before the known symbols."""
+        states = self.setting.states
+        return cast(FiniteState, shape(chain)).automaton.start if states is None else states[chain]
 
     def _has_positive_rows(self, f: Predictor) -> bool:
         if not isinstance(f, Parametric) or "rows" not in f.numbers:
@@ -186,8 +199,7 @@ class Past:
             value = tuple(map(lifted, value)) if name == "pseudocounts" else lifted(value)
         vars(member)[name] = value
         if name == "rate":
-            experts = tuple(map(self._member, f.experts))
-            vars(member).update(experts=experts, _kept=1 - value, _passed=value / (len(experts) - 1))
+            vars(member)["experts"] = tuple(map(self._member, f.experts))
         return member
 
     def row(self, f: Predictor) -> Sequence[Number]:
@@ -200,8 +212,9 @@ class Past:
             self.check_row(row := list(map(Symbolic(self).number, f.terms)))
             return row
         if isinstance(member, FiniteState):
-            start = member.automaton.start if self.setting.states is None else self.setting.states[f]
-            if (state := reduce(member.automaton.advance, self.word, start)) not in member.rows:
+            if (
+                state := reduce(member.automaton.advance, self.word, self._first_state(f))
+            ) not in member.rows:
                 raise Undefined("a prediction after a history that was ruled out is undefined")
             return self.numbers(f, "rows")[state]  # type: ignore[no-any-return]
         if isinstance(member, p.Dirichlet) and not member.order:
@@ -231,30 +244,23 @@ class Past:
 
     def running(self, term: Term) -> Number:
         """A `total` or a `product`, or 1 or 0 for an `ever`."""
-        [inner], found = term.arguments, ONE if term.op == "product" else ZERO
+        found: Number = ONE if term.op == "product" else ZERO
         if not self.known and term.op == "ever":
             atom = Atom(f"(1 if {written(term)} else 0)", Range(Fraction(0), Fraction(1), whole=True))
             found = Real(self.cell.decide(self.cell.variable(term, atom)))
         elif not self.known:
-            found = self.cell.variable(term, Atom(written(term)))  # type: ignore[assignment]
+            found = self.cell.variable(term, Atom(written(term)))
         for past, symbol in self.steps():
             if term.op == "ever":
-                found = ONE if found or Symbolic(past.extended(symbol)).truth(inner) else ZERO
+                found = ONE if found or Symbolic(past.extended(symbol)).truth(term.arguments[0]) else ZERO
             else:
-                value = past.once((term, symbol), lambda: Symbolic(past, met=symbol).number(inner))  # noqa: B023
-                found = self.algebra.apply("sum" if term.op == "total" else "multiply", found, value)  # type: ignore[assignment]
+                value = past.of_step(term.arguments[0], symbol)
+                found = self.algebra.apply("sum" if term.op == "total" else "multiply", found, value)
         return found
 
-    def all_of_length(self) -> Iterator["Past"]:
-        """Every sequence that is as long as this one."""
-        if not self.known:
-            raise OutOfReach("No rule for every length takes a sum over sequences: E, Pr, KL or mass.")
-        if len(self.alphabet) ** len(self.word) > 2**14:
-            raise OutOfReach(f"A sum over all sequences of length {len(self.word)} is too long to expand.")
-        level = [self.steps()[0][0] if self.word else self]
-        for _ in self.word:
-            level = [past.extended(y) for past in level for y in range(len(self.alphabet))]
-        return iter(level)
+    def of_step(self, term: Term, symbol: int) -> Number:
+        """The value of a term at the next step, if that gives this symbol."""
+        return self.once(("step", term, symbol), lambda: Symbolic(self, met=symbol).number(term))
 
 
 class Symbolic(Evaluation):
@@ -270,8 +276,6 @@ class Symbolic(Evaluation):
         check_time()
         if term.op in OPERATIONS:
             return apply(term.op, *map(self.number, term.arguments))
-        if term.op in RUNNING:
-            return self.running(term)
         match term.op:
             case "parameter":
                 atom = Atom(term.detail, parameter_range(past.setting.parameters[term.detail]))
@@ -290,9 +294,7 @@ class Symbolic(Evaluation):
                 later = (self.later(y) for y in range(len(past.alphabet)))
                 return self._weighed(term, zip(past.row(term.detail), later, strict=True))
             case "E":
-                pairs = ((other.likelihood(term.detail), Symbolic(other)) for other in past.all_of_length())
-                first = past.steps()[0][0] if past.word else past
-                return first.once((term, "E", len(past.word)), lambda: self._weighed(term, pairs))
+                return self.expectation(term)
             case "loop":
                 values = [inner.number(term.arguments[2]) for inner in self.passes(term)]
                 if not values and term.detail[0] != "sum":
@@ -300,9 +302,29 @@ class Symbolic(Evaluation):
                 return apply(term.detail[0], *values)
         return super().computed(term)
 
+    def expectation(self, term: Term) -> Any:
+        past: Past = self.history
+        if not past.known:
+            raise OutOfReach("No rule for every length takes a sum over sequences: E, Pr, KL or mass.")
+        empty, length = past.steps()[0][0] if past.word else past, len(past.word)
+
+        def pairs() -> Iterator[tuple[Number, Evaluation]]:
+            *_, sizes = classes([term], len(past.alphabet), length)
+            if len(sizes) > _MOST_SUMMANDS:
+                raise OutOfReach(f"A sum over all sequences of length {length} is too long to expand.")
+            for word, size in sizes.items():
+                other = empty.after(word)
+                yield (
+                    past.algebra.apply("multiply", other.likelihood(term.detail), Real(size)),
+                    Symbolic(other),
+                )
+
+        return empty.once((term, length), lambda: self._weighed(term, pairs()))
+
     def _weighed(self, term: Term, pairs: Iterator[tuple[Number, Evaluation]]) -> Number:
         """A mean, which leaves out what has probability 0."""
-        algebra, parts = self.history.algebra, []
+        algebra: Algebra = self.history.algebra
+        parts = []
         for weight, evaluation in pairs:
             if isinstance(weight, Real) and not weight:
                 continue
@@ -315,17 +337,18 @@ class Symbolic(Evaluation):
                     continue
                 value = evaluation.number(term.arguments[0])
             parts.append(algebra.apply("multiply", weight, value))
-        return algebra.apply("sum", *parts)  # type: ignore[no-any-return]
+        return algebra.apply("sum", *parts)
 
-    def running(self, term: Term) -> Real:
-        return self.history.once(term, lambda: self.history.running(term))  # type: ignore[no-any-return]
+    def running(self, term: Term) -> Any:
+        return self.history.once(term, lambda: self.history.running(term))
 
     def passes(self, term: Term) -> Iterator[Evaluation]:
         if not all(isinstance(self.number(end), Real) for end in term.arguments[:2]):
             raise OutOfReach("No rule runs over a range whose end is unknown.")
-        for inner in super().passes(term):
-            inner.met = self.met  # type: ignore[attr-defined]
-            yield inner
+        return super().passes(term)
+
+    def within(self, bound: dict[Term, Real]) -> Evaluation:
+        return Symbolic(self.history, bound, self.met)
 
     def judged(self, term: Term) -> list[Real] | None:
         if term.op != "compare":

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from itertools import count, islice, product
 from math import ceil, floor
 from typing import Any
@@ -59,9 +60,7 @@ def for_all_values(problem: Problem, work: Work) -> Tree:
     whole, places = problem.whole(), range(len(problem.parameters))
     points: list[Point] = []
     roots: list[Algebraic] = []
-
-    def run(cell: Cell) -> bool:
-        return problem.run(problem.past(cell), work)
+    run = partial(problem.run, work)
 
     def fails(point: Point) -> bool:
         try:
@@ -125,7 +124,7 @@ def _at_root(problem: Problem, work: Work, root: Algebraic) -> Fails:
         defined.append(work(past))
         return defined[0]
 
-    problem.run(problem.past(cell), watched)
+    problem.run(watched, cell)
     if defined != [False]:
         raise OutOfReach(f"The claim has no value at {name} = {root.simplest()}. Guard it.")
     argument = {

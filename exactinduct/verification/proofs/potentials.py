@@ -1,8 +1,9 @@
 """Every length, for chains: on their joint automaton a potential proves an inequality, or a walk refutes it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from math import floor
+from operator import getitem
 from typing import Any, TypeVar
 
 from exactinduct.errors import Undecided
@@ -14,8 +15,9 @@ from exactinduct.predictors import Alphabet
 from exactinduct.predictors.alphabet import abbreviated
 from exactinduct.predictors.chains import FiniteState
 from exactinduct.predictors.figures import both_ways
-from exactinduct.verification.proofs.linear import CONSTANT, Form, Goal
-from exactinduct.verification.proofs.models import OutOfReach, Product
+from exactinduct.verification.proofs.joint import Product
+from exactinduct.verification.proofs.linear import CONSTANT, Form, Goal, Reading
+from exactinduct.verification.proofs.models import OutOfReach
 from exactinduct.verification.proofs.proof import Argument, Step
 from exactinduct.verification.proofs.walks import Edge, Graph
 from exactinduct.verification.scope import LENGTH
@@ -71,49 +73,39 @@ class Walks:
         dead = [tuple(f for f, s in zip(chains, joint, strict=True) if s is None) for joint in product.states]
         known = {each: goal.outcome(each) if exact else bool(each) or None for each in set(dead)}
         self.outcomes = list(map(known.__getitem__, dead))
-        values = {CONSTANT: form[CONSTANT]} | {("count", y): form["count", y] for y in alphabet}
+        values: dict[Hashable, Real] = {
+            key: form[key] for key in (CONSTANT, *(("count", y) for y in alphabet))
+        }
         for f in chains:
             chances = {ratio(p): p for row in f.rows.values() for p in row if p}
-            values |= {(f, key): form[f] * ln(p) for key, p in chances.items()}  # type: ignore[misc]
+            values |= {(f, key): form[f] * ln(p) for key, p in chances.items()}
         reach = 8 * (len(chains) + 2) * (len(dead) * (len(dead) + goal.first) + LENGTH.value)
         self.lattice = Lattice(list(values.values()), reach, bits)
-        whole: dict[Any, int] = dict(zip(values, self.lattice.integers, strict=True))
+        whole = dict(zip(values, self.lattice.integers, strict=True))
         tables = [
             {s: [whole.get((f, ratio(p)), 0) for p in row] for s, row in f.rows.items()} for f in chains
         ]
         counts, nothing = [whole["count", y] for y in alphabet], [0] * len(alphabet)
+        alive = [outcome is None for outcome in self.outcomes]
         weights = [
-            list(
-                map(
-                    sum, zip(counts, *(table[s] for table, s in zip(tables, joint, strict=True)), strict=True)
-                )
-            )
-            if outcome is None
-            else nothing
-            for joint, outcome in zip(product.states, self.outcomes, strict=True)
+            list(map(sum, zip(counts, *map(getitem, tables, joint), strict=True))) if is_alive else nothing
+            for joint, is_alive in zip(product.states, alive, strict=True)
         ]
-        self.graph = Graph(product.following, weights, [x is None for x in self.outcomes], self.lattice)
-        self.constant, self.first = whole[CONSTANT], goal.first
-        self.beyond = (
-            4 * reach * (max(map(abs, whole.values())) + self.lattice.doubt)
-        )  # more than any walk weighs
+        self.graph = Graph(product.following, weights, alive, self.lattice, goal.first)
+        self.constant = whole[CONSTANT]
+        # More than any walk weighs.
+        self.beyond = 4 * reach * (max(map(abs, whole.values())) + self.lattice.doubt)
 
     def fails_where_zero(self) -> bool:
         """Whether a sequence in scope gets the probability 0 from a chain, and makes the goal false."""
         if False not in self.outcomes:
             return False
-        found = list(self.graph.layer(self.first))
+        found = list(self.graph.layer)
         seen = set(found)
         for v in found:
             found += (fresh := set(self.graph.following[v]) - seen)
             seen |= fresh
         return any(self.outcomes[v] is False for v in found)
-
-    def potential(self, graph: Graph) -> dict[int, int] | list[Edge]:
-        """The least weight with which a sequence in scope ends in each state, or a cycle that gains for ever."""
-        return graph.settle(
-            {v: weight for v, (weight, _) in graph.layer(self.first).items() if graph.alive[v]}
-        )
 
     def least(self, potential: dict[int, int]) -> int:
         """The least value of a potential."""
@@ -139,7 +131,7 @@ def decide(goal: Goal, alphabet: Alphabet, place: list[int]) -> Argument:
 
 def _decide(goal: Goal, walks: Walks, scale: Real, alphabet: Alphabet, place: list[int]) -> Argument:
     graph, lattice, side = walks.graph, walks.lattice, 1 if ">" in goal.term.detail else -1
-    cycle, potential, states = graph.lightest_mean(), walks.potential(graph), len(graph.alive)
+    cycle, potential, states = graph.lightest_mean(), graph.potential(), len(graph.alive)
     figures: dict[str, Any] = {}
     if cycle:
         figures["rate"] = side * lattice.real(graph.weight(cycle), len(cycle)) / scale
@@ -147,7 +139,7 @@ def _decide(goal: Goal, walks: Walks, scale: Real, alphabet: Alphabet, place: li
     lowest = walks.least(potential) if isinstance(potential, dict) and potential else None
     if lowest is not None and not broken:
         figures["best_constant"] = side * lattice.real(lowest) / scale
-    margin = "the logarithm of the ratio of the two sides" if goal.logged else "the margin"
+    margin = goal.reading.value
     steps = [
         Step(
             f"The chains have {states:,} joint state{'s' * (states > 1)}. Each edge adds a fixed amount to {margin}."
@@ -169,10 +161,10 @@ def _decide(goal: Goal, walks: Walks, scale: Real, alphabet: Alphabet, place: li
         steps += describe(walks, potential, alphabet, scale)
         steps.append(Step(f"So {margin} is at least {both_ways(slack)}, which some sequence reaches."))
         ends = {v for v, value in potential.items() if value == lowest}
-        if not goal.logged and goal.term.detail != "==" and True not in walks.outcomes:
+        if goal.reading is Reading.PLAIN and goal.term.detail != "==" and True not in walks.outcomes:
             figures |= {
                 "slack": slack,
-                "tightest": alphabet.decode(graph.first_tight(goal.first, potential, ends)),
+                "tightest": alphabet.decode(graph.first_tight(potential, ends)),
             }
     body = {
         "scale": scale.exact(abbreviated=False),
@@ -193,7 +185,7 @@ def describe(walks: Walks, potential: dict[int, int], alphabet: Alphabet, scale:
     return [
         Step(f"Give each state a potential: {'; '.join(shown)}{more}."),
         Step(
-            f"The edges of a sequence of length {walks.first} add up to at least the potential of its state, and "
+            f"The edges of a sequence of length {walks.graph.first} add up to at least the potential of its state, and "
             "no edge adds less than the change in potential. By induction, the same is true of every longer sequence."
         ),
     ]

@@ -1,20 +1,22 @@
 """The rules for every length, tried in order on each part of a claim."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
 from exactinduct.claims import Term
 from exactinduct.errors import TooLarge, Undecided
-from exactinduct.limits import OutOfTime, check_time, time_limit
+from exactinduct.limits import OutOfTime
 from exactinduct.predictors import Predictor
 from exactinduct.verification.proofs.cases import Problem
 from exactinduct.verification.proofs.induction import Unknown, by_induction, directly
 from exactinduct.verification.proofs.lemmas import by_lemmas
 from exactinduct.verification.proofs.linear import conjuncts, goals
-from exactinduct.verification.proofs.models import contents, require_endless, written
+from exactinduct.verification.proofs.models import contents, require_endless
+from exactinduct.verification.proofs.patience import at_most
 from exactinduct.verification.proofs.potentials import Refuted, decide, is_of_chains
 from exactinduct.verification.proofs.proof import Argument, Step
+from exactinduct.verification.proofs.writing import written
 from exactinduct.verification.rule import Rule
 
 
@@ -33,25 +35,22 @@ class Attempt:
         self.obstacles: list[tuple[str, str]] = []  # a rule, and what stopped it
         self.complete = True  # each inequality is proved, or has its minimal witness
 
-    def _first(self, rules: Iterator[tuple[str, Callable[[], Argument]]]) -> Argument | None:
+    def _first(self, rules: Iterable[tuple[str, Callable[[], Argument]]]) -> Argument | None:
         for label, rule in rules:
             try:
-                with time_limit(self.patience):
+                with at_most(self.patience):
                     return rule()
             except OutOfTime:
-                check_time()
-                self.obstacles.append(
-                    (label, f"It was given up after {self.patience} s. Allow more with seconds=.")
-                )
+                raise
             except (Undecided, TooLarge) as error:
                 self.obstacles.append((label, str(error)))
         return None
 
     def linearly(self) -> None:
         """The rules for chains, mixtures and estimators, which are quick."""
-        for part in self.parts:
+        for number, part in enumerate(self.parts):
             refuted = len(self.refuted)
-            found = self._first(iter([("As a linear inequality", partial(self._linear, part))]))
+            found = self._first([("As a linear inequality", partial(self._linear, part, number))])
             self.complete &= found is not None
             if found is not None and len(self.refuted) == refuted:
                 self.proved[part] = found
@@ -63,7 +62,7 @@ class Attempt:
             self._checked[f] = any(isinstance(g, Rule) for g in inner)
         return self._checked[f]
 
-    def _linear(self, part: Term) -> Argument:
+    def _linear(self, part: Term, number: int) -> Argument:
         problem, found = replace(self.problem, term=part), []
         named = [term.predictor for term in part.walk() if term.predictor is not None]
         has_rules = any([self._has_rules(f) for f in named])  # noqa: C419  (each one is checked)
@@ -76,7 +75,7 @@ class Attempt:
                 found.append(by_lemmas(goal, problem.alphabet, self.name))
                 continue
             try:
-                found.append(decide(goal, problem.alphabet, [self.parts.index(part), place]))
+                found.append(decide(goal, problem.alphabet, [number, place]))
             except Refuted as refuted:
                 if len(every) > 1 or len(self.parts) > 1:
                     refuted.argument = refuted.argument._replace(figures={})
@@ -91,16 +90,12 @@ class Attempt:
         """The proof of the whole claim, by the symbolic rules for the parts that are still open."""
         self.patience = patience
         for part in self.parts:
-            if part not in self.proved:
-                if (
-                    found := self._first(self._symbolic(replace(self.problem, term=part), alone=True))
-                ) is None:
-                    return (
-                        self._first(self._symbolic(self.problem, alone=False))
-                        if len(self.parts) > 1
-                        else None
-                    )
-                self.proved[part] = found
+            if part in self.proved:
+                continue
+            found = self._first(self._symbolic(replace(self.problem, term=part), alone=True))
+            if found is None:  # the parts may keep each other true
+                return self._first(self._symbolic(self.problem, alone=False)) if self.parts[1:] else None
+            self.proved[part] = found
         return self.whole()
 
     def _symbolic(self, problem: Problem, *, alone: bool) -> Iterator[tuple[str, Callable[[], Argument]]]:

@@ -2,45 +2,65 @@
 
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from math import isqrt
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from exactinduct.exact.lattice import Lattice
 from exactinduct.limits import check_time
 
 Edge: TypeAlias = tuple[int, int]  # a vertex and a symbol
+Trail: TypeAlias = (
+    Any  # a word: None if it is empty, or else the trail before its last symbol, and that symbol
+)
 
 
 @dataclass(frozen=True)
 class Graph:
-    """`weights[v][y]` leads to `following[v][y]`. The start is vertex 0. Only edges between `alive` vertices count."""
+    """`weights[v][y]` leads to `following[v][y]`. Only edges between `alive` vertices count.
+
+    The walks in scope start at vertex 0, and have `first` edges or more.
+    """
 
     following: Sequence[Sequence[int]]
     weights: Sequence[Sequence[int]]
     alive: Sequence[bool]
     lattice: Lattice
+    first: int
 
     def less(self, total: int, steps: int) -> "Graph":
         """The graph with total/steps taken off each weight, and then each multiplied by `steps`."""
+        if (total, steps) == (0, 1):
+            return self
         weights = [[w * steps - total for w in row] for row in self.weights]
-        return Graph(self.following, weights, self.alive, self.lattice)
+        return replace(self, weights=weights)
 
     def weight(self, edges: Sequence[Edge]) -> int:
         """The weight of some edges."""
         return sum(self.weights[v][y] for v, y in edges)
 
-    def layer(self, length: int) -> dict[int, tuple[int, tuple[int, ...]]]:
-        """For each vertex that a word of this length reaches, the least weight, and the first word that has it."""
-        found: dict[int, tuple[int, tuple[int, ...]]] = {0: (0, ())}
-        for _ in range(length):
+    @cached_property
+    def layer(self) -> dict[int, tuple[int, Trail]]:
+        """For each vertex that a word of length `first` reaches, the least weight, and the first word that has it.
+
+        They are in the order of those words.
+        """
+        found: dict[int, tuple[int, Trail]] = {0: (0, None)}
+        for _ in range(self.first):
             check_time()
             before, found = found, {}
-            for v, (weight, word) in sorted(before.items(), key=lambda item: item[1][1]):
+            for v, (weight, trail) in before.items():
                 for y, u in enumerate(self.following[v]):
-                    if u not in found or self.lattice.sign(weight + self.weights[v][y] - found[u][0]) < 0:
-                        found[u] = weight + self.weights[v][y], (*word, y)
+                    longer = weight + self.weights[v][y]
+                    if u not in found or self.lattice.sign(longer - found[u][0]) < 0:
+                        found.pop(u, None)
+                        found[u] = longer, (trail, y)
         return found
+
+    def potential(self) -> dict[int, int] | list[Edge]:
+        """The least weight with which a word in scope ends at each vertex, or a cycle that gains for ever."""
+        return self.settle({v: weight for v, (weight, _) in self.layer.items() if self.alive[v]})
 
     def settle(self, sources: dict[int, int]) -> dict[int, int] | list[Edge]:
         """The least weight of a walk to each vertex, or else a cycle of negative weight (Bellman and Ford)."""
@@ -96,25 +116,22 @@ class Graph:
             best = found
         return best
 
-    def first_tight(self, length: int, least: dict[int, int], ends: set[int]) -> tuple[int, ...]:
-        """The minimal word, of this length or more, that reaches one of `ends` with its `least` weight."""
-        starts = sorted(
-            (word, v) for v, (weight, word) in self.layer(length).items() if least.get(v) == weight
-        )
-        before: dict[int, Edge | None] = dict.fromkeys(v for _, v in starts)
-        waiting = list(before)
+    def first_tight(self, least: dict[int, int], ends: set[int]) -> list[int]:
+        """The minimal word in scope that reaches one of `ends` with its `least` weight."""
+        trails = {v: trail for v, (weight, trail) in self.layer.items() if least.get(v) == weight}
+        waiting = list(trails)
         for v in waiting:
             if v in ends:
                 break
             for y, u in enumerate(self.following[v]):
-                if u not in before and least.get(u) == least[v] + self.weights[v][y]:
-                    before[u] = v, y
+                if u not in trails and least.get(u) == least[v] + self.weights[v][y]:
+                    trails[u] = trails[v], y
                     waiting.append(u)
-        backwards = []
-        while (edge := before[v]) is not None:
-            v = edge[0]
-            backwards.append(edge[1])
-        return (*next(word for word, u in starts if u == v), *backwards[::-1])
+        backwards, trail = [], trails[v]
+        while trail is not None:
+            trail, y = trail
+            backwards.append(y)
+        return backwards[::-1]
 
     def first_failing(self, ends: list[int], lengths: range, *, strict: bool) -> list[int] | None:
         """The minimal word whose weight, plus `ends` at its vertex, is negative, or if `strict` not positive."""
@@ -132,11 +149,8 @@ class Graph:
                 ]
             return best
 
-        stride, rest, kept = (
-            isqrt(lengths.stop) + 1,
-            ends,
-            [],
-        )  # the rows between are made again on the way back
+        # Only some rows are kept. Those between are made again on the way back.
+        stride, rest, kept = isqrt(lengths.stop) + 1, ends, []
         for length in range(lengths.stop):
             if not length % stride:
                 kept.append(rest)

@@ -1,12 +1,15 @@
 import json
 import pickle
+import time
 from fractions import Fraction
 
 import pytest
 import sympy
 
 import exactinduct as ei
+from exactinduct.limits import check_time
 from exactinduct.recheck import Unsupported, recheck
+from exactinduct.verification.proofs.patience import GivenUp, at_most
 
 UNIT, INSIDE = ei.Between(0, 1), ei.Between(0, 1, open=True)
 NAMES = {
@@ -62,6 +65,9 @@ def proved(claim, status="holds", names=NAMES, **options):
         "bits(regret(KT(), ML)) <= log2(n)/2 + 1",
         "regret(KT(), ML) <= sqrt(n)",
         "regret(KT(), ML) <= n/10 + 1",
+        "regret(KT(), ML)/n <= ln(n)/(2*n) + 1/n",
+        "bits(regret(G, fair))/(2*n) <= min(1, 1/n)",
+        "abs(regret(f, fair)/n) <= ln(3/2)",
         "implies(n >= 100, regret(KT(), ML) <= ln(n)/2 + 0.58)",
         "P(KT()) >= P(ML)/(2*sqrt(n))",
         "regret(KT(), Bernoulli(p)) <= ln(n)/2 + ln(2)",
@@ -101,6 +107,8 @@ def test_every_length(claim):
         ("regret(Bernoulli(500/999), fair) < 3", "0" * 2996),
         ("P(fair) >= 1/1024", "0" * 11),
         ("P(fair) > 1/1024", "0" * 10),
+        ("regret(f, fair)/n <= 1000/n", "0" * 2467),
+        ("regret(Laplace(), ML)/n < ln(n + 1)/n", "0"),
     ],
     ids=lambda value: value[:40],
 )
@@ -141,9 +149,36 @@ def test_a_cause_is_given_once():
     assert proof.reason == "No rule for every length takes a sum over sequences: E, Pr, KL or mass."
 
 
-def test_what_holds_at_every_length_is_not_undecided_up_to_one():
+def test_what_holds_at_every_length_is_not_undecided_up_to_one(monkeypatch):
+    monkeypatch.setattr("exactinduct.verification.proofs.proving._PATIENCE", 0)
     proof = proved("theorem1(Consensus([Bernoulli(p), Bernoulli(q)]))", up_to=4)
+    assert proof.argument["rule"] == "parts"
     assert (proof.checked_up_to, proof.sequences) == (4, 30) and "1 to 4" in proof.scope
+
+
+@pytest.mark.parametrize("word", ["000", "11111"])
+def test_a_factor_has_the_sign_that_its_product_leaves_it(word):
+    proved("theorem1(Consensus([Bernoulli(p), Bernoulli(q)]))", on=word)
+
+
+def test_a_bound_per_symbol_has_no_slack_from_its_multiple():
+    proof = proved("regret(f, fair)/n <= 1")
+    assert proof.slack is None and proof.rate == ei.ln("3/2") - 1 and "n times the margin" in str(proof)
+
+
+def test_constants_too_long_to_write_do_not_make_two_predictors_one():
+    huge = {"p": UNIT, "a": ei.Real("1/3") ** (2 * 10**8), "b": ei.Real("1/5") ** (2 * 10**8)}
+    claim = "P(Bernoulli(p if a > b else 0)) == P(Bernoulli(p if b > a else 0))"
+    assert ei.prove(claim, huge, up_to=1).status == "refuted"
+
+
+def test_waiting_for_the_processor_uses_no_patience():
+    with at_most(0.01):
+        time.sleep(0.03)
+        check_time()
+    with pytest.raises(GivenUp), at_most(0.01):
+        while True:
+            check_time()
 
 
 @pytest.mark.parametrize(
@@ -153,6 +188,7 @@ def test_what_holds_at_every_length_is_not_undecided_up_to_one():
         ("regret(sure, Bernoulli(1)) <= ln(2)", {}),
         ("ln(n) <= n", {"at_least": -1}),
         ("n/n == 1", {"at_least": 0}),
+        ("Ent(fair)/n <= 1", {"at_least": 0}),
         ("next(KT(), '1') >= count('1')/n - 1", {}),
         ("total(1/(n - 3)) == total(1/(n - 3))", {}),
         ("theorem1(Consensus([fair, Rule('n/3')]))", {}),
@@ -174,7 +210,7 @@ def test_what_has_no_value_is_an_error(claim, options):
 
 
 def test_a_value_that_is_undefined_only_far_out_is_never_a_pass(monkeypatch):
-    monkeypatch.setattr("exactinduct.verification.proofs.proving._LOOK", 8)
+    monkeypatch.setattr("exactinduct.verification.proofs.unbounded._LOOK", 8)
     for claim in (
         "(n - 5000)/(n - 5000) == 1",
         "total(1/(n - 5000)) == total(1/(n - 5000))",
@@ -185,8 +221,8 @@ def test_a_value_that_is_undefined_only_far_out_is_never_a_pass(monkeypatch):
 
 
 def test_an_invariant_is_checked_and_not_believed(monkeypatch):
-    monkeypatch.setattr("exactinduct.verification.proofs.proving._LOOK", 8)
-    monkeypatch.setattr("exactinduct.verification.proofs.proving._Run._probe", lambda _: [])
+    monkeypatch.setattr("exactinduct.verification.proofs.unbounded._LOOK", 8)
+    monkeypatch.setattr("exactinduct.verification.proofs.unbounded._probe", lambda _: None)
     claim = "total(1/(n + 1)**2) <= 2"
     assert "changed by 1/(n*(n + 1)**2)" in str(proved(claim, using="total(1/(n + 1)**2) <= 2 - 1/n"))
     for using in ("False", "total(1/(n + 1)**2) <= 1", "n >= 0"):
@@ -204,7 +240,7 @@ def test_an_invariant_is_checked_and_not_believed(monkeypatch):
     ],
 )
 def test_a_rules_own_parameter_is_not_taken_for_the_claims(rule):
-    with pytest.raises(ei.InvalidInput, match="of its own"):
+    with pytest.raises(ei.InvalidInput, match=r"of its own|one meaning"):
         ei.prove("next(R, '1') <= 1/2 + 0*p", {"R": rule, "h": "1/2", "p": "Between(0, h)"})
 
 
@@ -290,7 +326,7 @@ def test_the_simplest_point(claim, where, values):
         ("next(FixedShare([fair, biased], p), '1') > 1/2", {"up_to": 2}),
         ("P(Consensus(listed)) >= P(Bernoulli(p))/2", {"up_to": 2}),
         ("P(CTW(1, stop=p)) >= p*P(KT())", {"up_to": 3}),
-        ("E(count('1'), under=Bernoulli(p)) == n*p", {"up_to": 3}),
+        ("E(count('1'), under=Bernoulli(p)) == n*p", {"up_to": 16, "at_least": 15}),
         (TELESCOPE, {"up_to": 3}),
     ],
 )

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import exactinduct as ei
 from exactinduct.recheck import Rejected, Unsupported, recheck
-from exactinduct.verification.proofs import proving
+from exactinduct.verification.proofs import proving, unbounded
 from tests.predictors import textbook as book
 
 RELATIONS = st.sampled_from(["<=", "<=", "<=", "<", ">=", ">", "=="])
@@ -25,8 +25,8 @@ def few(share=1.0):
 def no_bounded_checks():
     """A false claim must reach the rules, or they would never be tempted to prove one."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(proving._Run, "_probe", lambda _: [])
-        patch.setattr(proving._Run, "_look", lambda *_: [])
+        patch.setattr(unbounded, "_probe", lambda _: None)
+        patch.setattr(unbounded, "_look", lambda *_: None)
         patch.setattr(proving, "_PATIENCE", 1)
         yield
 
@@ -76,11 +76,13 @@ def test_chains_are_decided(data, alphabet, relation, slope, constant, first):
         "Ent(f) {} Ent(g) + {}*n + {}",
         "bits(Ent(f)) - 1 {} 2*bits(Ent(g)) + {}*n + {}",
         f"Ent(f) {{}} {{}}*count('{alphabet[0]}') + {{}}",
+        "regret(f, g)/n {} {} + {}/n",
         "P(f) {} P(g) * exp({}*n + {})",
         "implies(P(f) > 0 and P(g) > 0, regret(f, g) {} {}*n + {})",
         "implies(n >= 2 and P(g) > 0, P(f)/P(g) {} 2**({}*n) * 3**{})",
     ]
     claim = data.draw(st.sampled_from(shapes)).format(relation, slope, constant)
+    first = max(first, int("/n" in claim))
     proof = against_enumeration(claim, names, 6 if alphabet == "01" else 4, at_least=first)
     assert proof is None or proof.status != "undecided"
 
@@ -113,7 +115,7 @@ def test_regret_bounds(data, constant, logs, slope, relation):
     ]
     bound = data.draw(st.sampled_from(bounds)).format(constant, logs, slope)
     with pytest.MonkeyPatch.context() as patch:  # the lemmas are on trial here, and the slower rules below
-        patch.setattr(proving.Attempt, "symbolically", lambda *_: None)
+        patch.setattr(unbounded.Attempt, "symbolically", lambda *_: None)
         against_enumeration(f"Ent(f) {relation} Ent(g) + {bound}", {"f": f, "g": g}, 7)
 
 
@@ -183,6 +185,16 @@ def test_parameters(left, relation, right, p, q, where):
         assert where is None or inside({"q": Fraction(1, 3)} | dict(proof.values))
     if proof is not None and proof.status != "undecided":
         assert accepted(proof)
+
+
+@few(0.3)
+@given(expressions(["count('1')", "P(g)", "next(g, '1')", "total(outcome('1')/(n + 1))"], 2), st.data())
+def test_an_expectation_by_classes_is_the_sum_over_sequences(inner, data):
+    names = {"g": data.draw(book.markovs() | book.dirichlets())[0]}
+    mean = f"E({inner}, under=Markov({{'0': [1 - p, p], '1': [1/2, 1/2]}}))"
+    if (value := outcome(ei.evaluate, mean, names | {"p": "1/3"}, on="0000")) is not None:
+        point = names | {"p": ei.Between("1/3", "1/3"), "value": value}
+        assert ei.prove(f"{mean} == value", point, on="0000").status == "holds"
 
 
 @few(0.5)
