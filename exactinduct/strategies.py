@@ -319,4 +319,4 @@ def mixtures(
 ) -> SearchStrategy[Consensus]:
     """The `Consensus` of some `experts`, under some `weights`."""
     lists = experts(each, min_experts=min_experts, max_experts=max_experts)
-    return lists.flatmap(lambda found: st.builds(Consensus, st.just(found), weights(len(found))))
+    return lists.flatmap(lambda found: st.builds(Consensus, st.just(found), _shares(len(found), None, True)))

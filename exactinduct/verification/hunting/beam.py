@@ -10,9 +10,8 @@ from exactinduct.verification.plan import Plan
 def symbols_per_example(claim: Claim) -> int:
     """About how many symbols of one sequence cost as much as one example."""
     for term in claim.term.walk():
-        if (
-            term.op == "E"
-        ):  # unless its classes can be listed at once, it grows a frontier through every length
+        # Unless its classes can be listed at once, it grows a frontier through every length.
+        if term.op == "E":
             inner = plan_for([*term.arguments, Term("P", detail=term.detail)], claim.alphabet, 1)
             if Frontier(inner).listing is None:
                 return 1

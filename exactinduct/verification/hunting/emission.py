@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Mapping
+from functools import cache
 from string import Template
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from exactinduct.claims import Names, constant
+from exactinduct.claims.names import as_text
 from exactinduct.claims.source import Source
 from exactinduct.errors import Error, InvalidInput, brief
-from exactinduct.exact import Real
 from exactinduct.predictors import Predictor
-from exactinduct.predictors.alphabet import AlphabetLike, Symbols
+from exactinduct.predictors.alphabet import Alphabet, AlphabetLike, Symbols
 from exactinduct.verification.between import Between
 from exactinduct.verification.hunting.space import Space, called_for, is_strategy
 
@@ -83,17 +84,20 @@ def search_cases(
         )
         return st.one_of(list(kinds))
 
+    @cache  # building a strategy costs more than drawing from it
+    def sequences(symbols: Alphabet, lengths: range) -> "SearchStrategy[Symbols]":
+        return strategies.sequences(symbols, min_length=lengths[0], max_length=lengths[-1])
+
     def with_sequence(values: dict[str, Any]) -> "SearchStrategy[tuple[dict[str, Any], Symbols]]":
         if (setting := space.at(values)).claim is None:
             return st.nothing()
-        ends = {"min_length": setting.lengths[0], "max_length": setting.lengths[-1]}
-        return st.tuples(st.just(values), strategies.sequences(setting.claim.alphabet, **ends))
+        return st.tuples(st.just(values), sequences(setting.claim.alphabet, setting.lengths))
 
     drawn = st.fixed_dictionaries({name: values_of(given) for name, given in space.ranges.items()})
     return drawn.flatmap(with_sequence)
 
 
-def _as_text(value: Any) -> str:
+def _written(value: Any) -> str:
     """One value in the claim language. What holds Python code does not read back, and raises."""
     if isinstance(value, Predictor) and getattr(value, "open_names", None):
         return repr(value)
@@ -105,9 +109,7 @@ def _as_text(value: Any) -> str:
         if called_for(source, source.tree, {}) is None:
             raise InvalidInput("It is no public strategy.")
         return repr(value)
-    if (text := Real(value).exact(abbreviated=False)) is None:
-        raise InvalidInput("It is too long.")
-    return text
+    return as_text(value)
 
 
 def _literal(value: Any) -> str:
@@ -121,7 +123,7 @@ def _literal(value: Any) -> str:
         return f"({listed},)" if isinstance(value, tuple) and value else f"[{listed}]"
     if isinstance(value, str):
         return ascii(str(value))
-    return repr(value) if isinstance(value, int) and abs(value) < 2**64 else ascii(_as_text(value))
+    return repr(value) if isinstance(value, int) and abs(value) < 2**64 else ascii(_written(value))
 
 
 def _dictionary(names: Mapping[str, Any]) -> str:

@@ -29,9 +29,7 @@ class Style(NamedTuple):
     relative: bool = False  # to what is compared, so that making both sides small gains nothing
     shun_ties: bool = False  # a bound that is tight somewhere draws every climb to that place
     in_order: bool = True  # meet a premise first, and only then look at the conclusion
-    focus: int | None = (
-        None  # the one part of an `and` to break, or else the least slack would hide the others
-    )
+    focus: int | None = None  # the one part of an `and` to break: the least slack would hide the others
 
 
 def _level(distance: float) -> Array:

@@ -1,14 +1,15 @@
 """`search`: rounds of climbs until one finds a counterexample, which is then confirmed and shrunk."""
 
 import os
+import time
 from concurrent.futures import Executor
-from contextlib import closing, suppress
+from contextlib import AbstractContextManager, closing, suppress
 from dataclasses import replace
 
 from exactinduct.claims import Claim, Names
 from exactinduct.errors import InvalidInput, TooLarge, Undecided, brief
 from exactinduct.exact import Real, integer
-from exactinduct.limits import OutOfTime
+from exactinduct.limits import OutOfTime, time_limit
 from exactinduct.parallel import Progress, ordered_map
 from exactinduct.predictors.alphabet import Alphabet, AlphabetLike, abbreviated
 from exactinduct.predictors.history import Recorded
@@ -20,6 +21,7 @@ from exactinduct.verification.hunting.shrinking import Shrinker, rounded
 from exactinduct.verification.hunting.space import Space
 from exactinduct.verification.hunting.trials import Case, Refuted
 from exactinduct.verification.hunting.verdict import SearchVerdict
+from exactinduct.verification.memory import memory_limit
 from exactinduct.verification.verdict import Question
 
 _EXAMPLES, _SECONDS = 5000, 30.0  # if neither is given
@@ -48,7 +50,7 @@ def search(
     """Hunt for a counterexample: a sequence `up_to` a length, and values for the parameters among the names.
 
     A parameter is a `Between` or a Hypothesis strategy, and `where` is a constraint on them. The hunt ends after
-    `seconds` or `examples`; with neither, after 5,000 examples or 30 seconds. Finding nothing is undecided.
+    `seconds` or `examples`; with neither, after 5,000 examples or 30 seconds of work. Finding nothing is undecided.
 
     >>> found = search("regret(KT(), Bernoulli(p)) <= ln(n)/2 + 1/2", {"p": "Between(0, 1)"}, up_to=100)
     >>> found.status, found.witness, found.values
@@ -56,8 +58,11 @@ def search(
     """
     scope.LENGTH.check(up_to := integer(up_to, "up_to"), "up_to")
     at_least = None if at_least is None else integer(at_least, "at_least")
+    clock = time.monotonic
     if seconds is None and examples is None:
         seconds, examples = _SECONDS, _EXAMPLES
+        if jobs in (None, 1) and executor is None and scheduler is None:
+            clock = time.thread_time  # so that a busy machine finds what an idle one does
     seconds = seconds if seconds is None or isinstance(seconds, float) else float(Real(seconds))
     examples = None if examples is None else integer(examples, "examples", least=1)
     space = Space(claim, names, up_to, at_least, where, None if alphabet is None else Alphabet(alphabet))
@@ -77,7 +82,7 @@ def search(
         merge=rounds.merged,
     )
     try:
-        with scope.effort(seconds, work.memory), closing(outcomes):
+        with time_limit(seconds, clock), memory_limit(work.memory), closing(outcomes):
             for outcome in outcomes:
                 seen = rounds.merged(seen, outcome)
                 if progress is not None:
@@ -97,13 +102,14 @@ def search(
         examples=seen["examples"],
         space=space,
     )
-    with scope.effort(None, work.memory):
+    shrinking = time_limit(None if seconds is None else max(seconds, _SECONDS_TO_SHRINK), clock)
+    with memory_limit(work.memory):
         if seen["witness"]:
-            return _refuted(verdict, rounds.restored(space, seen["witness"]), seconds)
+            return _refuted(verdict, rounds.restored(space, seen["witness"]), shrinking)
         try:
             closest = seen["closest"] and rounded(space, rounds.restored(space, seen["closest"]))
         except Refuted as found:
-            return _refuted(verdict, found.case, seconds)
+            return _refuted(verdict, found.case, shrinking)
         return _undecided(verdict, seen, closest, stopped)
 
 
@@ -134,11 +140,11 @@ def _about(verdict: SearchVerdict, case: Case) -> tuple[SearchVerdict, Claim, Re
     return verdict, claim, Recorded(claim.alphabet, case.symbols.astype(claim.alphabet.dtype))
 
 
-def _refuted(verdict: SearchVerdict, case: Case, seconds: float | None) -> SearchVerdict:
+def _refuted(verdict: SearchVerdict, case: Case, limit: AbstractContextManager[None]) -> SearchVerdict:
     _about(verdict, case)
     shrinker, reason = Shrinker(verdict.space, case), None
     try:
-        with scope.effort(None if seconds is None else max(seconds, _SECONDS_TO_SHRINK), None):
+        with limit:
             shrinker.run()
     except (OutOfTime, KeyboardInterrupt):
         reason = "Shrinking was cut short, so a simpler counterexample may be near."

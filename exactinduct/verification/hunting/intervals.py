@@ -6,6 +6,7 @@ from random import Random
 from typing import Any
 
 from exactinduct.exact import Q, fraction
+from exactinduct.exact.multivariate import simplest_between
 from exactinduct.verification.between import Between
 
 _FINEST = 2**-70  # of the interval: a climb toward an open end, or an irrational, would never stop
@@ -17,18 +18,8 @@ def simplest(low: Fraction, high: Fraction) -> Fraction:
     >>> simplest(Fraction(314, 100), Fraction(315, 100))
     Fraction(22, 7)
     """
-    if low <= 0 <= high:
-        return Fraction(0)
-    if high < 0:
-        return -simplest(-high, -low)
-    (a, b), (c, d) = low.as_integer_ratio(), high.as_integer_ratio()
-    top, bottom, earlier_top, earlier_bottom = 1, 0, 0, 1
-    while (whole := -(-a // b)) * d > c:  # the continued fractions of the two ends agree so far
-        whole -= 1
-        top, earlier_top = whole * top + earlier_top, top
-        bottom, earlier_bottom = whole * bottom + earlier_bottom, bottom
-        a, b, c, d = d, c - whole * d, b, a - whole * b
-    return Fraction(whole * top + earlier_top, whole * bottom + earlier_bottom)
+    inside = simplest_between(low, high) if low < high else low
+    return min((low, inside, high), key=lambda x: (x.denominator, abs(x)))
 
 
 class Interval:

@@ -19,10 +19,12 @@ from exactinduct.verification.hunting.trials import Case, Refuted, Spent, Trials
 
 _EXAMPLES = 3000
 _FULL_SCAN, _QUICK_SCAN = 150, 12
+_FEW = 8  # lengths
+_SHORT = 2  # up to this length, a scan costs little more than one sequence
 
 
 def rounded(space: Space, case: Case) -> Case:
-    """The closest case, at the ends or the simple fractions that a climb was heading for if those are closer still."""
+    """The closest case, or a closer one: at the simple values that a climb was heading for, or on a short sequence."""
     trials = Trials(space, _QUICK_SCAN * len(space.parameters), Random(0))
     with suppress(Spent):
         trials.one(case.setting, case.symbols)
@@ -31,6 +33,9 @@ def rounded(space: Space, case: Case) -> Case:
                 with suppress(Error):
                     point = {**(trials.closest or case).setting.point, name: parameter.restored(stored)}
                     trials.one(space.setting(point), case.symbols)
+        with suppress(Error):
+            setting = (trials.closest or case).setting
+            trials.scan(setting, setting.lengths[:_FEW], _QUICK_SCAN, whole=True)
     return trials.closest or case
 
 
@@ -89,9 +94,8 @@ class Shrinker:
         setting = self.best.setting
         return len(symbols) in setting.lengths and self._improves(lambda: self.trials.one(setting, symbols))
 
-    def _scan(self, setting: Setting, examples: int) -> bool:
-        lengths = range(setting.lengths[0], len(self.best.symbols) + 1)
-        return self._improves(lambda: self.trials.scan(setting, lengths, examples, whole=True))
+    def _no_longer(self, setting: Setting) -> range:
+        return range(setting.lengths[0], len(self.best.symbols) + 1)
 
     def _with(self, point: Point, scan: bool) -> bool:
         """Try other parameters: on the same sequence, and perhaps on all that are no longer."""
@@ -99,10 +103,8 @@ class Shrinker:
         def attempt() -> None:
             setting, symbols = self.space.setting(point), self.best.symbols
             self.trials.one(setting, symbols)
-            if scan and setting.claim is not None:
-                self.trials.scan(
-                    setting, range(setting.lengths[0], len(symbols) + 1), _QUICK_SCAN, whole=True
-                )
+            if scan and len(symbols) in setting.lengths:
+                self.trials.scan(setting, self._no_longer(setting), _QUICK_SCAN, whole=True)
 
         return self._improves(attempt)
 
@@ -110,9 +112,8 @@ class Shrinker:
         parameter, failed = self.space.parameters[name], 0
         while True:
             for stored in islice(parameter.simpler(self.best.setting.point[name]), failed, None):
-                if any(
-                    self._with(point, failed < 3) for point in self._moved(name, parameter.restored(stored))
-                ):
+                scan = failed < 3 or len(self.best.symbols) <= _SHORT
+                if any(self._with(point, scan) for point in self._moved(name, parameter.restored(stored))):
                     break
                 failed += 1
             else:
@@ -130,10 +131,10 @@ class Shrinker:
     def _is_minimal(self) -> bool:
         """Whether the frontier has shown that the sequence is the first to fail at these parameters."""
         if self._scanned is not self.best.setting:
-            self._scanned, length = self.best.setting, len(self.best.symbols)
-            before = self.best
-            self._scan(self.best.setting, _FULL_SCAN)
-            self._minimal = self.best is not before or self.trials.checked_up_to >= length - 1
+            self._scanned = setting = self.best.setting
+            lengths = self._no_longer(setting)
+            found = self._improves(lambda: self.trials.scan(setting, lengths, _FULL_SCAN, whole=True))
+            self._minimal = found or self.trials.checked_up_to >= lengths[-1] - 1
         return self._minimal
 
     def _shorter(self) -> None:

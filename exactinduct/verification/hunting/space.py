@@ -4,7 +4,7 @@ import ast
 import re
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -14,6 +14,7 @@ from exactinduct.claims.functions import FUNCTIONS, check_call
 from exactinduct.claims.names import UnknownName
 from exactinduct.claims.source import Source
 from exactinduct.errors import Error, InvalidInput, brief
+from exactinduct.predictors import Predictor
 from exactinduct.predictors.alphabet import AlphabetLike
 from exactinduct.verification import scope
 from exactinduct.verification.between import Between
@@ -140,6 +141,17 @@ class Space:
         return found
 
     @cached_property
+    def _built(self) -> dict[str, Any]:
+        """The names, with each predictor that no parameter reaches read once, and not again for each case."""
+        names = dict(self.names)
+        for name, text in self.names.items():
+            if isinstance(text, str) and self.ranges.keys().isdisjoint(_mentioned([name], self.names)):
+                with suppress(InvalidInput):  # if the claim needs it, the error comes there
+                    if isinstance(value := constant(name, names), Predictor):
+                        names[name] = value
+        return names
+
+    @cached_property
     def parameters(self) -> dict[str, Any]:
         """The `Interval` or the `Drawn` of each parameter."""
 
@@ -162,7 +174,7 @@ class Space:
 
     def at(self, values: dict[str, Any]) -> Setting:
         """The claim at some values, wherever they came from."""
-        names = {**self.names, **values}
+        names = {**self._built, **values}
         if self.where is not None:
             with naming_values(values):
                 term, guide = parse(self.where, names, self.alphabet).term, Guide()

@@ -110,6 +110,9 @@ class Trials:
         if (claim := setting.claim) is None:
             self._spend(1)
             return Case(setting, symbols, (True, setting.miss))
+        if len(symbols) not in setting.lengths:  # the first length in scope can change with a parameter
+            self._spend(1)
+            return Case(setting, symbols)
         self.admitted += 1
         symbols, distances = (symbols % len(claim.alphabet)).astype(np.int64), np.full((2, 1), np.inf)
         with self._guarded(setting, len(symbols)):

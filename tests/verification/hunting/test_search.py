@@ -56,6 +56,20 @@ def test_a_counterexample_is_found_and_shrunk(claim, names, up_to, witness, valu
     assert ei.verify(claim, names | found.values, on=found.witness).status == "refuted"
 
 
+def test_shrinking_keeps_to_a_scope_that_changes_with_a_parameter():
+    claim = "sum(next(KT(), '1') for j in range(k)) + n >= 1"  # with k = 0, lengths start at 1 and it holds
+    found = ei.search(claim, {"k": st.integers(0, 3)}, up_to=2, examples=300)
+    assert (found.witness, found.values) == ("", {"k": 1})
+
+
+def test_a_predictor_that_no_parameter_reaches_is_built_once(monkeypatch):
+    built, build = [], ei.Laplace.__init__
+    monkeypatch.setattr(ei.Laplace, "__init__", lambda self: built.append(build(self)))
+    names = {"p": UNIT, "f": "Laplace()", "g": "Bernoulli(q)", "q": "1 - p"}
+    found = ei.search("P(f) * P(g) > 0", names, up_to=3, examples=300)
+    assert (found.witness, found.values, len(built)) == ("0", {"p": 0}, 1)
+
+
 def test_a_witness_keeps_to_the_scope():
     names = {"p": "Between(0, 1, open=True)", "q": UNIT, "unused": UNIT}
     found = ei.search(
