@@ -37,11 +37,6 @@ def times(left: Array, right: Array) -> Array:
     return product
 
 
-def _plus(left: Array, right: Array) -> Array:
-    total: Array = left + right  # words are below 2^62, so this cannot wrap
-    return total if total.dtype == object or _largest(total) < _WORD else total.astype(object)
-
-
 @dataclass(frozen=True, eq=False, slots=True)
 class Column:
     """Rationals, not always in lowest terms. An array of one entry stands for that entry in every place."""
@@ -98,8 +93,9 @@ class Column:
         return left.reduced() * right.reduced()
 
     def __add__(self, other: "Column") -> "Column":
+        # A product in words is below 2^62, so the sum of two cannot wrap.
         crossed = times(self.numerators, other.denominators), times(other.numerators, self.denominators)
-        return Column(_plus(*crossed), times(self.denominators, other.denominators))
+        return Column(np.add(*crossed), times(self.denominators, other.denominators))
 
     def __mul__(self, other: "Column") -> "Column":
         return Column(times(self.numerators, other.numerators), times(self.denominators, other.denominators))

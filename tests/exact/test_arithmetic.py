@@ -90,6 +90,8 @@ def test_powers_and_signs_of_balls_around_zero():
 
 def test_machine_words_never_wrap():
     edges = [0, 1, -1, 2, -3, 2**31, -(2**32), 2**61, 2**62 - 1, 1 - 2**62, 2**62, -(2**63), 2**63 - 1]
+    one = Column(integers([2**31]), integers([2**31]))
+    assert (one + one).entries() == [2]
     for a in edges:
         column = Column.of([Q(a), Q(1)])
         assert (column + column + column + column + column).entries() == [5 * a, 5]
@@ -106,6 +108,8 @@ def test_columns_in_lowest_terms():
         assert a.signs().tolist() == [1, -1, 0]
         product = a.reduced_product(Column.of([Q(2, 9)]))
         assert [part.tolist() for part in product.fields()] == [[1, -4, 0], [3, 27, 1]]
+    long = COLUMNS.power(Column.of([Q(2, 3), Q(3)]), 3000).reduced()
+    assert {type(x) for part in long.fields() for x in part} == {int}
     halves = Column(integers([1]), integers([2, 4, 6]))
     assert (
         halves.take(np.array([2, 0])).entries() == [Q(1, 6), Q(1, 2)] and halves.signs().tolist() == [1] * 3
@@ -117,8 +121,8 @@ def test_columns_in_lowest_terms():
 @pytest.mark.parametrize(
     "work",
     [
-        lambda: RATIONALS.power(Q(3), -9000),
-        lambda: RATIONALS.powers([Q(3), Q(255)], [10, 9000]),
+        lambda: RATIONALS.power(Q(255), -2000),
+        lambda: RATIONALS.powers([Q(3), Q(255)], [10, 2000]),
         lambda: RATIONALS.rising(Q(1), 2000),
         lambda: RATIONALS.product([Q(255)] * 2000),
         lambda: COLUMNS.power(Column.of([Q(255)]), 2000),

@@ -159,3 +159,35 @@ def test_a_likelihood_is_opened_or_expanded_as_far_as_a_tie_needs():
         assert loss < -ln(chance * (1 - Fraction(1, 2**5000)))
     with ei.limits.raised(exact_bits=2000), pytest.raises(ei.Undecided, match="exact_bits"):
         assert ei.KT().entropy("01" * 3000) == ei.KT().entropy("01" * 3000 + "0") - ln(2)
+
+
+def test_a_logarithm_is_taken_apart_only_where_its_parts_are_positive():
+    a, b = ln(pi / 4), ln(pi / 5)
+    with mpmath.workprec(300):
+        for inside in (a * b * pi, pi - 1, pi + a, 3 * pi - exp(1) + 1, pi * a + 1, 2 * a * b + pi):
+            form = signs.simpler(nodes.ln(inside.node), signs.CANCELLED)
+            assert abs(value_of(form) - mpmath.log(value_of(inside.node))) < 1e-50
+            nodes.fold(form, believes_truly)
+
+
+def test_a_coefficient_meets_a_huge_power_only_in_a_difference():
+    a, b = 2 * Real(2) ** 10**6, Real(2) ** (10**6 + 1)
+    for x, side in (
+        (a - b, 0),
+        ((a - b) * pi * ln(3), 0),
+        (a + b, 1),
+        (-a - b, -1),
+        ((a + b) / 4, 1),
+        ((-a - b) / 4, -1),
+    ):
+        form = signs.simpler(x.node, signs.CANCELLED)
+        assert (form is nodes.ZERO) == (side == 0) and signs.sign(form) == side
+    assert signs.simpler(((a - b) ** 3 * pi).node, signs.CANCELLED) is nodes.ZERO
+
+
+def test_a_tie_that_cannot_be_told_stops_at_the_precision_limit():
+    tie = sqrt(3 + 2 * sqrt(2)) - 1 - sqrt(2)
+    with ei.limits.raised(precision_bits=1024):
+        assert tie**2 + 1 > 0
+        with pytest.raises(ei.Undecided):
+            (tie * pi).sign()

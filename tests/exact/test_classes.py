@@ -235,7 +235,7 @@ def test_a_question_splits_the_classes_by_its_answer():
 
 
 def test_only_the_classes_that_cannot_be_told_are_undecided():
-    tie, xs = sqrt(3 + 2 * sqrt(2)) - 1 - sqrt(2), np.array([0, 1, 0, -1])
+    tie, xs = sqrt(3 + 2 * sqrt(2)) - 1 - sqrt(2), np.array([0, 1, 0, 2])
 
     def answer(at, question):
         try:
@@ -245,8 +245,9 @@ def test_only_the_classes_that_cannot_be_told_are_undecided():
 
     with limits.raised(precision_bits=1024):
         for question, expected in (
-            (Real.sign, [None, 1, None, -1]),
-            (lambda x: largest([x, Real(0)]) > 0, [None, True, None, False]),
+            (Real.sign, [None, 1, None, 1]),
+            (lambda x: x >= 0, [None, True, None, True]),
+            (lambda x: largest([x, Real(0)]) > 0, [None, True, None, True]),
         ):
             found = {
                 i: side for at, side in classes.cases(4, lambda at, q=question: answer(at, q)) for i in at
@@ -278,3 +279,27 @@ def test_powers_that_differ_by_class():
         with pytest.raises(TooLarge, match="power_bits"):
             work()
     assert column([1, 3]) ** 10**8 > 0 and exp(column([1, -(10**8)])) > 0
+
+
+def test_two_classes_keep_their_own_likelihoods():
+    chance = unexpanded(coin, np.array([1, 2]), 2, positive=True)
+    assert chance == column(["2/3", "4/9"]) and chance.sign() == 1
+    assert largest([-chance, -inf]) == -chance and largest([chance, inf]) == inf
+
+
+def test_a_tie_among_logarithms_with_huge_coefficients():
+    k, near = column([2, 3, 5]), column([2, 3, 5 + GAPS[10]])
+    value = column([1, 2**70, 1]) * (ln(near) - ln(k)) + ln(column([4, 9, 25])) - 2 * ln(k)
+    assert classes.all_signs(value.node).tolist() == [0, 0, -1]
+
+
+def test_a_class_that_the_filter_cannot_place_among_others_that_it_can():
+    def value(offsets):
+        blur = column([0, 2**90, 0]) * (ln(column([2, 3 - Fraction(300, 2**90), 5])) - ln(column([2, 3, 5])))
+        return blur + column(offsets)  # the middle class is just under its offset minus 100
+
+    for bound in (None, Real(10).node):
+        assert classes.first_least(value([1, 5, 2]).node, bound)[0] == 1
+        assert classes.first_least(value([2, 200, 1]).node, bound)[0] == 2
+    assert floor(value(["1/2", 5, "5/2"])) == column([0, -96, 2])
+    assert floor(column(["1/2", 2**70 + Fraction(1, 2)])) == column([0, 2**70])

@@ -273,3 +273,41 @@ def test_a_table_serves_counts_in_any_order():
     for ks in ([300, 310], [299, 305], [305, 311], [305, 306], [0, 63], [64, 1], [999, 0], [1500]):
         check(enclosures.powers([Q(2, 3)], [np.array(ks)]), [Fraction(2, 3) ** k for k in ks], tight=1e-11)
         check(enclosures.rising(Q(2), np.array(ks)), [prod(range(2, k + 2)) for k in ks], tight=1e-10)
+
+
+def test_entries_that_differ_in_sign_and_in_error():
+    (a, xs), (b, ys), (one, [z]) = (
+        doubles(5, 0, 1, 0.01),
+        doubles(6, 0, 1, 0.01),
+        doubles(7, 0, 0, 0.0, size=1),
+    )
+    flips = np.arange(len(xs)) % 2 == 0
+    mixed = Enclosure(np.where(flips, a.mantissa, -a.mantissa), a.exponent, a.error)
+    check(mixed + b, [x * (1 if flip else -1) + y for x, y, flip in zip(xs, ys, flips, strict=True)])
+    check(
+        a.where(flips, a) + Enclosure(one.mantissa, one.exponent, np.zeros(1)),
+        [x + z for x in xs],
+        tight=0.02,
+    )
+    wide = Enclosure(0.5, 1, np.array([0.0, 0.984375]))
+    check(wide.log(), [0, precisely(mpmath.log, Fraction(1, 64), 100)])
+    for error in (1.0, np.array([0.0, 1.0])):
+        check(Enclosure(np.array([0.5, 0.5]), 1, error), [1, 0])
+    for error in (1.0, 1.25):
+        check(ENCLOSURES.max([Enclosure(-0.5, 2, error), enclosed([1])]), [1])
+
+
+def test_the_rounding_of_a_sum_is_allowed_for_at_any_length():
+    pair, xs = doubles(8, -9, 0, 0.0, size=2)
+    check(pair.total(2), [sum(xs)], tight=1e-14)
+    check(Enclosure(0.5, 1, 100.0).total(10**5), [101 * 10**5])
+    for side, size in ((1, 5000), (-1, 9000)):
+        check(ENCLOSURES.sum([Enclosure(side / 2, 1, 100.0)] * size), [side * 101 * size])
+
+
+def test_an_exponent_never_wraps_around():
+    for far in (2**30, -(2**30)):
+        assert ENCLOSURES.power(Enclosure(0.5, np.array([far, 1]), 0.0), 2**35).signs().tolist() == [
+            UNKNOWN,
+            1,
+        ]

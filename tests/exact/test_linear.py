@@ -77,3 +77,23 @@ def test_singular_systems_are_errors():
         linear.solve([{0: Q(1)}, {0: Q(2)}], [Q(1), Q(1)])
     with pytest.raises(Undefined):
         linear.fixed_point({0: {0: Q(1)}}, {0: Q(1)})
+
+
+def test_absorption_where_some_mass_is_lost():
+    chain = {0: {1: Q(1)}, 1: {0: Q(1, 4), 2: Q(1, 2)}, 2: {2: Q(1, 2), 3: Q(1, 2)}}
+    assert linear.absorption(chain, {3}) == {0: Q(2, 3), 1: Q(2, 3), 2: 1, 3: 1}
+
+
+def test_an_inverse_and_a_reduced_basis():
+    assert linear.inverse([[2, 1], [1, 1]]) == [[1, -1], [-1, 2]]
+    with pytest.raises(Undefined):
+        linear.inverse([[1, 2], [2, 4]])
+    assert linear.lattice_reduction([[1, 0], [100, 1]]) == [[1, 0], [-100, 1]]
+
+
+@given(chains(), st.integers(0, 9))
+def test_the_law_after_some_steps(chain, steps):
+    law = {0: Q(1)}
+    for _ in range(steps):
+        law = {to: p for to in chain if (p := sum(x * chain[s].get(to, 0) for s, x in law.items()))}
+    assert linear.law_after(chain, {0: Q(1)}, steps) == law

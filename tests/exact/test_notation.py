@@ -26,6 +26,8 @@ from exactinduct.exact.real import wrap
         ("pi*(pi + 1)", r"\pi \cdot \left(\pi + 1\right)"),
         ("(pi + 1)/(pi - 1)", r"\frac{\pi + 1}{\pi - 1}"),
         ("(pi + 1)**(2/3)", r"{\left(\pi + 1\right)}^{2/3}"),
+        ("2**(1/3)", "{2}^{1/3}"),
+        ("(-ln(pi/4))**(1/3)", r"{\left(-\ln\left(\frac{\pi}{4}\right)\right)}^{1/3}"),
         ("sqrt(pi + 1)", r"\sqrt{\pi + 1}"),
         ("exp(-pi)", r"\exp\left(-\pi\right)"),
         ("-ln(3/2)", r"-\ln\left(\frac{3}{2}\right)"),
@@ -70,6 +72,9 @@ def test_long_values_are_cut_short_only_for_a_reader():
     many = sum(sqrt(k) for k in range(2, 60))
     assert (str(many), many.latex()) == (f"about {many.digits()}", rf"{many.digits()}\ldots")
     assert constant(many.exact()) == many
+    for _ in range(11):  # each step doubles the text
+        many = wrap(nodes.add(nodes.log1p(many.node), many.node))
+    assert many.exact() is None
 
 
 def test_infinities_in_each_notation():

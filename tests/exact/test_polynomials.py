@@ -33,6 +33,10 @@ def test_arithmetic_commutes_with_evaluation(a, b, c, d, operation):
     assert ei.evaluate(repr(result), {"x": POINT}) == result(POINT)
 
 
+def test_the_variable():
+    assert (variable("p")(5), repr(variable("p"))) == (5, "p")
+
+
 def test_sympy():
     assert str((x / (2 - 2 * x)).to_sympy()) == "-x/(2*x - 2)"
 
@@ -82,6 +86,15 @@ def test_roots_are_ordered_among_themselves_and_among_reals():
         for bits in (1, 100, 500):
             low, high = root.bounds(bits)
             assert low <= line[i] <= high and high - low <= abs(low) / 2**bits
+
+
+def test_a_root_beside_a_rational_inside_its_first_bounds():
+    root = Algebraic((-2, 0, 0, 1), 0)
+    below, above = (Algebraic((-end.numerator, end.denominator), 0) for end in root.bounds(400))
+    assert (below < root, root < below, above < root, root < above) == (True, False, False, True)
+    for bits in range(70, 300, 3):
+        low, high = root.bounds(bits)
+        assert low**3 < 2 < high**3 and high - low <= low / 2**bits
 
 
 def test_a_root_that_a_square_root_writes():

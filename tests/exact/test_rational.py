@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 import exactinduct as ei
 from exactinduct.exact import Q, fraction, integer, rational
+from exactinduct.exact.rational import HALF, ONE, ZERO
 
 
 @given(st.fractions())
@@ -106,3 +107,18 @@ def test_a_huge_fraction_prints_and_pickles():
     assert all(pickle.loads(pickle.dumps(huge, protocol)) == huge for protocol in (0, 5))
     assert repr(huge).startswith("Fraction(2") and len(huge.latex()) < 200
     assert ei.from_float(0.1) == Fraction(0.1)
+
+
+def test_small_things_in_and_out():
+    assert (ZERO, ONE, HALF, integer(0, "k"), rational("2.5"), ei.Real().sign()) == (
+        0,
+        1,
+        Q(1, 2),
+        0,
+        Q(5, 2),
+        0,
+    )
+    assert [str(fraction(x)) for x in (3, Q(-3, 2))] == ["3", "-3/2"]
+    for value in (1, "0.5", float("nan"), float("inf")):
+        with pytest.raises(ei.InvalidInput, match="finite float"):
+            ei.from_float(value)

@@ -97,6 +97,14 @@ def test_bounds_are_as_close_as_asked():
     assert Real("1/3").bounds() == (Fraction(1, 3),) * 2 and (ln(6) - ln(2) - ln(3)).bounds() == (0, 0)
 
 
+def test_no_digit_is_read_from_a_ball_too_wide_for_it():
+    for lost in range(50, 130, 4):
+        big = 2**lost * log2(8) / 3 - 2**lost  # zero, but it costs the first ball this many bits
+        x = Fraction(10**6, 7) + big * 10**5
+        assert (x.digits(12), float(x + big), math.floor(x - big)) == ("142857.142857", 10**6 / 7, 142857)
+        assert (x + 2 * big).to_mpmath() == mpmath.mpf(10**6) / 7
+
+
 def test_integer_parts_of_every_size():
     for k in range(-6, 200, 3):
         root = math.isqrt(math.floor(2 * Fraction(4) ** k))

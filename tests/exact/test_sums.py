@@ -73,6 +73,13 @@ def test_a_sum_of_many_classes_and_of_other_sums():
     assert squares + 1 - exp(-2000) < inner(0) < squares + 1 + exp(-2000)
 
 
+def test_a_sum_of_thousands_is_not_written_out_for_a_reader():
+    k = by_class(np.arange(1, 3001))
+    for values, classes_ in ((k, 3000), (ln(3), 200)):
+        x = pi + long_sum(long_sum(WeightedSum(Real(1), values, classes_)), Real(1))(0)
+        assert x.exact() is None and str(x).startswith("about")
+
+
 def test_an_infinity_in_a_sum():
     for bits in (None, 0, 300):
         assert long_sum(WeightedSum(by_class(KS), -inf, 5), pi)(bits) == -inf
@@ -94,6 +101,7 @@ def test_a_product_is_the_product_of_its_members():
         expected = math.prod((x for part in parts for x in members(*part)), start=Real(1))
         found = product_of(parts)
         assert found == expected and found.sign() == expected.sign()
+    assert product_of([(inf, 1), (-inf, 1), (-inf, 2)]) == -inf
     with pytest.raises(Undefined):
         product_of([(inf, 1), (column("0", "1"), 2)])
 
