@@ -90,8 +90,8 @@ def divided(p: Poly, q: Poly) -> Poly | None:
     lead, found = max(q), dict[Monomial, Fraction]()
     while p:
         limit(len(p) + len(found), "terms in a polynomial")
-        monomial, c = _joined(top := max(p), lead, -1), p[max(p)] / q[lead]
-        if any(k < 0 for _, k in monomial) or _joined(monomial, min(q)) < min(p) <= top:
+        monomial, c = _joined(top := max(p), lead, -1), p[top] / q[lead]
+        if any(k < 0 for _, k in monomial) or _joined(monomial, min(q)) < min(p):
             return None
         found[monomial], p = c, collect(((_joined(n, monomial), -c * b) for n, b in q.items()), p)
     return found
@@ -168,7 +168,7 @@ def power(x: Number, k: int) -> Number:
     """A whole power. For a negative one, x must not vanish."""
     if isinstance(x, Fraction):
         limit((size(x) - 1) * abs(k), "bits in a number")
-        return x ** (k if size(x) > 1 or not k else 2 + k % 2)
+        return x**k
     limit(abs(k), "the degree of a polynomial")
     if k <= 1:
         return power(1 / x, -k) if k < 0 else x if k else ONE
@@ -204,8 +204,8 @@ def exp(x: Number) -> Number:
     """e to a finite power. A sum becomes a product, and exp(k ln y) a power of y."""
     top, bottom = split(x)
     if bottom is not UNIT:
-        if unknowns(top) or unknowns(bottom):
-            raise Unsupported("An exponent is a quotient of unknowns.")
+        if unknowns(bottom):
+            raise Unsupported("An exponent is divided by an unknown.")
         inverse = Atom.of("inverse", bottom)
         top = times(top, inverse.value.top)
     factors = []

@@ -251,7 +251,7 @@ class Cell:
             if q and (ratio := a.divided(p, q)) is not None and ratio.keys() == {()}:
                 yield _times(signs, self.plain(ratio))
         r = self.ranges.get(x := min(used), _UNBOUNDED)
-        if len(used) == 1 and r.high is not None and r.low < r.high:
+        if len(used) == 1 and r.high is not None:
             about = [(q, signs) for q, signs in known if a.atoms(q) == used]  # Sturm's theorem
             rows = line([p, *(q for q, _ in about)], x, r)
             yield frozenset(
@@ -320,8 +320,6 @@ class Cell:
         rest = quotient(p) - sum(x.value * s for x, s in zip(logs, slopes, strict=True))
         slope = slopes[0] / scale
         inside = a.product(a.power(x, int(share * scale)) for x, share in zip(inner, shares, strict=True))
-        if set(logs) & (a.atoms(split(rest)[0]) | a.atoms(split(slope)[0])):
-            return ANY
         signs, bottom = self._of(slope, facts, depth), split(slope)[0]
         # If A/B is a constant, it is the ratio of their coefficients at any one monomial in the unknowns.
         top = split(rest)[0]

@@ -140,7 +140,7 @@ def _check_growth(constant: Number, parts: dict[Any, Number], goal: Goal, tail: 
     # Summed by parts, the logarithms are one that is left over, and differences that each tend to 0 steadily.
     for c, ((x, _), (y, _)) in zip(sums, pairwise(logs), strict=False):
         loss += c * ln(x / y) if sign(c) < 0 else ZERO
-    rises = not logs or sign(sums[-1]) >= 0 or sign(slope + sums[-1] * max(ONE, tail / logs[-1][0])) >= 0
+    rises = not logs or sign(slope + sums[-1] * max(ONE, tail / logs[-1][0])) >= 0
     require(rises, f"What is left of the margin may fall for ever after n = {tail}.")
     require(sign(value(tail) - loss) >= (goal.strict and not sign(loss)), f"It may fail from n = {tail} on.")
     for n in range(goal.first, tail):

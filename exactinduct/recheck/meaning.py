@@ -291,8 +291,7 @@ class Past:
         """A running value before the word. After an unknown past, "defined" has shown that it is finite."""
         if self.states is None:
             return Fraction(term.op == "product")
-        flag = Range(ZERO, ONE, whole=True) if term.op == "ever" else None
-        return self.cell.unknown(f"running {term.serial}", flag)
+        return self.cell.unknown(f"running {term.serial}", Range(ZERO) if term.op == "ever" else None)
 
     def _running(self, term: Term) -> Any:
         found, [x], op = self.so_far(term), term.parts, "sum" if term.op == "total" else "multiply"

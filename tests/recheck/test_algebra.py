@@ -7,6 +7,7 @@ from itertools import product
 import pytest
 
 import exactinduct as ei
+from exactinduct.recheck import Unsupported
 from exactinduct.recheck import algebra as a
 from exactinduct.recheck.reader import Reader
 from tests.recheck.forging import truth
@@ -45,6 +46,7 @@ def test_what_divides_cancels():
     [
         (lambda x, y: x * x, (0, 9)),
         (lambda x, y: y * y, (1, 4)),
+        (lambda x, y: y * y * y * x, (-16, 24)),
         (lambda x, y: x * x * x, (-27, 8)),
         (lambda x, y: 5 - 2 * x * y, (-7, 13)),
         (lambda x, y: x - y, (-2, 4)),
@@ -54,6 +56,19 @@ def test_intervals(polynomial, ends):
     ranges = {X: (Fraction(-3), Fraction(2)), Y: (Fraction(-2), Fraction(-1))}
     assert a.interval(polynomial(X.value, Y.value).top, ranges.get) == ends
     assert a.interval(polynomial(X.value, Y.value).top, lambda _: None) is None
+
+
+def test_a_square_is_0_only_around_0():
+    square, half = (X.value * X.value).top, Fraction(1, 2)
+    assert a.interval(square, lambda _: (half, 4 * half)) == (half / 2, 4)
+    assert a.interval(square, lambda _: (-half, half)) == (0, half / 2)
+
+
+@pytest.mark.parametrize("ends", [(0, 1), (-1, 0)])
+def test_an_enclosure_that_touches_0_gives_no_sign(ends, monkeypatch):
+    monkeypatch.setattr(a, "around_constant", lambda *_: ends)
+    with pytest.raises(Unsupported):
+        a.constant_sign(a.PI.value.top)
 
 
 @pytest.mark.parametrize("function", ["ln", "exp"])
@@ -102,11 +117,16 @@ def test_a_constant_is_the_engines_to_thirty_places(text):
         "ln(17**3*19) + ln(19*23**2) == 3*ln(17*23) + 2*ln(19) - ln(23)",
         "ln(17*19)**2 == (ln(17) + ln(19))**2",
         "pi*sqrt(17)**2 == 17*pi",
+        "ln(17*19*23) + ln(29*31*37) + ln(41*43) == ln(17*29) + ln(19*31*41) + ln(23*37*43)",
+        "ln(2*3**3000) == ln(2) + 3000*ln(3)",
+        "ln(2*3**3000) + ln(2*5**3000) == ln(4*15**3000)",
+        "factorial(log2(8)) == 6",
         "(2**(1/3))**3 == 2",
         "sqrt(2)*sqrt(3) == sqrt(6)",
         "exp(1/2)**2 == e",
         "exp(65)*exp(-1) == exp(64)",
         "ln(exp(pi)) == pi",
+        "ln(pi + 1)*sqrt(2)**2 == 2*ln(pi + 1)",
     ],
 )
 def test_a_tie_is_exact(tie):
@@ -116,6 +136,11 @@ def test_a_tie_is_exact(tie):
 def test_a_tie_that_no_rule_shows_is_not_guessed(monkeypatch):
     monkeypatch.setitem(a.LIMITS, "bits of precision", 256)
     assert truth("sqrt(3 + 2*sqrt(2)) >= 1 + sqrt(2)") == "cannot be rechecked"
+
+
+def test_a_floor_is_right_or_refused_where_its_enclosure_is_too_wide():
+    answers = {truth(f"floor(2**{k}*(sqrt(2)**2 - 2) + 1/4) == 0") for k in range(250, 258)}
+    assert answers == {True, "cannot be rechecked"}
 
 
 def test_a_whole_root_is_rational():

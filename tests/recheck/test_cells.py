@@ -16,7 +16,7 @@ NAMES = {
     "r": "Between(0, 1, open=True)",
     "s": "Between(0, 1, open=True)",
     "x": "Between(-2, 3)",
-    "big": "Between(0, 2000)",
+    "big": "Between(0, 10**7)",
     "one": "Between(1, 1)",
     "k": "count('0')",
     "j": "count('1')",
@@ -85,6 +85,18 @@ exp(p) - 2 | -0+
 exp(p) - 1/2 | +
 ln(p + 2) - q/2 | +
 ln(r) | -
+ln(1 - r) | -
+p - ln(p + 1) | 0+
+3*p/4 - ln(p + 1) | -0+
+ln(k + 1)/2 + ln(k + 2)/3 - 1/5 | +
+ln(k + 1)/2 + ln(k + 2)/3 - 1/4 | -0+
+ln(k + 1)**2 - ln(j + 1) | -0+
+ln(j + 1)**2 - ln(k + 1) | -0+
+ln(k + 1)**2 + ln(k + 1) - 1 | -0+
+(ln(k + 3) - 1)*(j*j + 1) | +
+(2*p - 1)*(ln(k + 1) - k) + 1 | -0+ | (2*p - 1)**2: +
+t | + | t/(r - 1): -
+t | - | t/(r - 1): +
 ln(p + 1) | 0+
 ln(k + 1) | 0+
 ln(k + 3) - 1 | +
@@ -169,13 +181,33 @@ def test_the_signs_that_are_allowed(case):
     assert allowed(text, facts) == signs
 
 
+R, S = Atom("r"), Atom("s")
+INSIDE = dict.fromkeys((R, S), Range(Fraction(0), Fraction(1), True, True))
+FACTOR = R.value * R.value - R.value * S.value + S.value * S.value  # positive, but not by its coefficients
+
+
 def test_a_cell_is_empty_where_a_positive_number_has_factors_whose_product_is_negative():
-    r, s = (Atom(name) for name in "rs")
-    factor = r.value * r.value - r.value * s.value + s.value * s.value
-    cell = Cell(dict.fromkeys((r, s), Range(Fraction(0), low_open=True))).assuming(factor, -1)
+    cell, cubes = Cell(INSIDE).assuming(FACTOR, -1), FACTOR * (R.value + S.value)
+    for positive in (cubes, cubes * (2 - R.value)):
+        with pytest.raises(Empty):
+            cell.ln(positive)
+
+
+def test_a_sign_that_contradicts_the_cell_shows_that_it_is_empty():
     with pytest.raises(Empty):
-        cell.ln(factor * (r.value + s.value))
-    cell.ln(factor * factor * (r.value + s.value))
+        Cell(INSIDE).assuming(2 * R.value * R.value - 3, 1).decide(2 * R.value - 1)
+
+
+def test_what_cannot_vanish_need_only_be_seen_not_to_be_negative():
+    cell, total = Cell(INSIDE, [(FACTOR.top, frozenset({0, 1}))]), R.value + S.value
+    assert cell.ln(FACTOR * total) - cell.ln(total) - Atom.of("ln", FACTOR.top).value == 0
+    assert cell.assuming((2 * R.value - 1) / FACTOR, 1).decide(2 * R.value - 1) == 1
+
+
+def test_a_logarithm_that_a_split_has_made_infinite_gives_no_sign():
+    value = Cell(INSIDE).ln(R.value / S.value) - S.value
+    with pytest.raises(Open):
+        Cell(INSIDE | {R: Range(Fraction(0), Fraction(0))}).decide(value)
 
 
 @pytest.mark.parametrize("whole", [False, True])

@@ -106,6 +106,9 @@ def test_goals_have_the_claims_margins(claim, margins):
         "Ent(f)/(n + 1) <= 1",
         "Ent(f)/max(n, 2*n) <= 1",
         "Ent(f)**n <= 1",
+        "Ent(f) <= 0*min(n, 2)",
+        "Ent(f) <= 0*abs(n)",
+        "Ent(f) <= 0*(1/n)",
         "P(f) <= -1",
         "P(f) <= (-2)**n",
         "P(f) <= 0**n",
@@ -350,6 +353,8 @@ def test_a_margin_that_falls_to_0_stays_positive(claim):
         ("0 <= n", proof(["0"], KT, KT | {"times": "-1"}), 1, "not positive"),
         ("Ent(zeros) <= 9", proof(["0", "0"]), 1, "has given 0"),
         ("regret(KT(), fair) <= 9", proof(), 1, "not finite-state"),
+        ("Ent(Markov({'0': [p, 1 - p], '1': [1, 0]})) >= 0", proof(defined=[{}] * 2), 1, "not finite-state"),
+        ("0 <= n and n <= 0", proof(), 1, "needs a proof"),
         ("Ent(Bernoulli(p)) >= 0", proof(defined=[{}]), 1, "not finite-state"),
         ("Ent(sure) < Ent(zeros) + 1", proof(["0"], DOMINANCE), 1, "at a 0"),
         ("regret(sure, zeros) <= 1", proof(["0"], DOMINANCE), 1, "at a 0"),
@@ -361,6 +366,10 @@ def test_a_margin_that_falls_to_0_stays_positive(claim):
 )
 def test_each_check_stops_a_forgery(claim, argument, first, reason):
     assert reason in answer(claim, argument, NAMES, at_least=first)
+
+
+def test_a_line_in_n_counts_every_symbol_alike():
+    assert "not linear" in answer("ln(n) <= ln(n - count('c'))", proof(), alphabet="abc")
 
 
 def test_an_infinite_margin_needs_no_potential():

@@ -24,6 +24,7 @@ step(Ent(zeros), under=f) == inf; total(n) == 3; total(n*outcome('1')) == 3; tot
 total(5 if outcome('0') else 1) == 7; total(total(outcome('1'))) == 1; product(n + 2) == 24; product(0) == 0
 E(count('1'), under=f) == 1; E(1/count('0'), under=zeros) == 1/3; E(Ent(zeros), under=zeros) == 0
 E(total(outcome('1')*n), under=f) == 1; total(E(n, under=f)) == 3; Pr(count('1') > 2, under=f) == 1/27
+E(n, under=f) + total(E(n, under=f)) == 6; [1, 2][0] + len(range(-2, 1)) == 4
 KL(zeros, f) == 3*ln(3/2); KL(f, zeros) == inf; mass(f) == 1; mass(MaxLikelihood()) == 26/9
 (1 if n > 2 else 1/0) == 1; (1/0 if n < 2 else 4) == 4; ('1/2' if n > 2 else 4) == 1/2; [[1], [2]][1][0] == 2
 ([1] if 1 < 2 else [2])[0] == 1; ([1] if 1 > 2 else [2])[0] == 2; {'a': 1, (1, 'b'): 2}[1, 'b'] == 2; [1, 2][-1] == 2
@@ -37,7 +38,7 @@ True; not False; 1 < 2 <= 2; 3 > 2 >= 2; 1 != 2; 2 != 1; inf <= inf; -inf < -5 <
 not (n < 0 and 1/0 > 0); implies(n < 0, 1/0 > 0); implies(n > 0, n > 1); (n < 0) == (n < 1); (n > 0) == (n > 1)
 (n < 0) != (n > 0); 'a' == 'a'; 'a' != 'b'; '1' != '1.0'; all([n > 0, n > 1]); any(n > k for k in [5, 1])
 ever(count('0') == n); ever(n == 3); ever(1/(n - 2) < 0); (n > 0 if n > 1 else n < 0); theorem1(G); theorem2(G)
-3.14159 < pi < 3.1416; '1' < '2'; '1' == 1; (1 if n > 2 else 2) > 0; 1e-400 > 0
+3.14159 < pi < 3.1416; '1' < '2'; '1' == 1; (1 if n > 2 else 2) > 0; 1e-400 > 0; pi < inf; -inf < 1e400
 """
 FALSE = """
 False; 1 < 1; 1 > 1; 2 <= 1; 1 >= 2; 2 < 1; 1 > 2; 1 == 2; 2 == 1; 1 != 1; 1 < 2 < 2; inf < inf; inf <= 5; 5 <= -inf
@@ -59,11 +60,12 @@ E(1, under=Best(G)) > 0; KL(f, MaxLikelihood()) > 0; count('2') > 0; count(1) > 
 all([]); min([]) > 0; len(zip([1], [1, 2])) > 0; all(j > 0 for j, k in [(1, 2, 3)]); all(True for n in [1]); 1j > 0
 all(True for k in [1] if n > 0); len(trees(-1)) > 0; min(Between(1, 2)) == 0; len(Between(1, 2)) > 0; '1/0' > 0
 (n > 0) == 1; (n > 0) < (n > 1); (1 if n > 0 else n > 0) > 0; ([1] if n > 0 else [2])[0] > 0; '1.2.3' > 0
-P(KT(order=1, past=1)) > 0; P(KT(order=1, past={'0': 1})) > 0; n >
+P(KT(order=1, past=1)) > 0; P(KT(order=1, past={'0': 1})) > 0; n >; [1, 2][count('0')] > 0
 """
 UNSUPPORTED = """
 (-1)**pi; (-inf)**2; factorial(pi); floor(1/(sqrt(2)**2 - 2 + 1e-99)); {pi: 1}[pi]; len(range(n)); len(range(n, 5))
 alpha(1/2, 1/4); P(f.given('0')); P(Bernoulli(1/pi)); P(Bernoulli(inf)); (1 if theorem1(MDL([f])) else 0)
+P(Dirichlet([1, pi]))
 """
 
 

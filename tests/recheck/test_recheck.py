@@ -1,4 +1,5 @@
 import copy
+import io
 import json
 import shutil
 import subprocess
@@ -14,12 +15,14 @@ from hypothesis import strategies as st
 
 import exactinduct as ei
 import exactinduct.recheck
-from exactinduct.recheck import Malformed, Rejected, Unsupported, load, recheck
+from exactinduct.recheck import LIMITS, Malformed, Rejected, Unsupported, load, recheck
+from exactinduct.recheck.__main__ import check_file, main
 from exactinduct.recheck.algebra import Atom, split
 from exactinduct.recheck.cells import Range, line
 from exactinduct.recheck.meaning import Classes
 from exactinduct.recheck.reader import Reader
 from tests.recheck import samples
+from tests.recheck.forging import truth
 
 STORED = json.loads(Path(__file__).with_name("version1.json").read_text())
 GOAL, LEMMA = "argument.goals.0", "argument.goals.0.lemmas.0"
@@ -196,7 +199,9 @@ def test_bytes_that_are_not_json(data):
         ("replay", {"claim": "P(KT()) > 0", "scope.up_to": 1000}),
         ("replay", {"claim": "P(KT(order=3)) > 0", "scope.up_to": 100}),
         ("replay", {"claim": "9**9**9**9 > 0"}),
+        ("replay", {"claim": "(2**99999)**99999 > 0"}),
         ("replay", {"claim": "factorial(10**9) > 0"}),
+        ("replay", {"claim": "factorial(10**6) > 0"}),
         ("replay", {"claim": "factorial(pi) > 0"}),
         ("replay", {"claim": "n > 0", "alphabet": ["0"], "scope.up_to": 24_000}),
         ("witness", {"claim": "mass(KT()) > 1", "argument.sequence": "0" * 999, "scope.up_to": None}),
@@ -229,6 +234,11 @@ def test_what_is_past_the_limits_is_refused_without_running_to_the_time_limit(na
     with pytest.raises(Unsupported) as refusal:
         recheck(changed(name, changes), seconds=20)
     assert "time limit" not in str(refusal.value)
+
+
+def test_a_limit_may_be_met_and_not_passed(monkeypatch):
+    monkeypatch.setitem(LIMITS, "symbols in a sequence", 3)
+    assert truth("n > 0", "000") is True and truth("n > 0", "0000") == "cannot be rechecked"
 
 
 def test_a_replay_that_is_too_long_says_what_to_do():
@@ -334,6 +344,29 @@ def test_it_runs_when_copied_alone_beside_mpmath(tmp_path):
     command = [sys.executable, "-S", "-E", "-m", "recheck", *(f"{name}.json" for name in STORED)]
     ran = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert (ran.returncode, ran.stdout.count("confirmed"), ran.stderr) == (0, len(STORED), "")
+
+
+def test_the_status_of_several_files_is_that_of_the_gravest(tmp_path, monkeypatch, capsys):
+    files = {"true": STORED["one"], "false": changed("one", {"scope.on": "0"}), "malformed": []}
+    for name, certificate in files.items():
+        (tmp_path / name).write_text(json.dumps(certificate))
+    monkeypatch.chdir(tmp_path)
+    for names, status in ((["true"], 0), (["true", "malformed"], 2), (["malformed", "false", "true"], 1)):
+        monkeypatch.setattr(sys, "argv", ["recheck", *names])
+        assert main() == status
+        assert capsys.readouterr().out.startswith(f"== {names[0]}\n" if names[1:] else "confirmed")
+
+
+def test_a_file_past_the_limit_is_refused(tmp_path, monkeypatch):
+    (path := tmp_path / "one.json").write_bytes(data := json.dumps(STORED["one"]).encode())
+    for name, (most, status) in product((str(path), "-"), ((len(data), 0), (len(data) - 1, 3))):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+        assert check_file(name, 9, most)[0] == status
+
+
+def test_the_time_limit():
+    with pytest.raises(Unsupported, match="time limit"):
+        recheck(STORED["one"], seconds=-1)
 
 
 def test_the_command_line(cli):

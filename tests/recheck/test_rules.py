@@ -52,6 +52,7 @@ KEPT = split(f"{SUM} - count('1')")
     [
         ("2 <= n <= 3", REPLAY, {"at_least": 2, "up_to": 3}),
         ("count('1') == 0", REPLAY, ONE),
+        ("exp(r/(1 + pi)) > 0", REPLAY, ONE),
         ("0 < r < 1 and 0 <= p <= 1", REPLAY, ONE),
         ("abs(2*p - 1) <= 1", cases(split("2*p - 1")), ONE),
         ("p < 1/2", cases(split("2*p - 1")), ONE | {"where": "2*p < 1"}),
@@ -59,6 +60,7 @@ KEPT = split(f"{SUM} - count('1')")
         ("(p - q)**2 >= 0", cases({"factors": ["1/0", "1/(2*p - 1)", "inf", "1", "p*(p - q)"]}), ONE),
         ("E(1/p if count('1') > 0 else 0, under=Bernoulli(p)) <= 1", cases(split("p")), ONE),
         ("E(Ent(zeros), under=Bernoulli(p)) >= 0", cases(split("p")), ONE),
+        ("P(Dirichlet([p + 1, 1])) == (p + 1)/(p + 3)", REPLAY, {"on": "00"}),
         ("n >= 2", direct(), {"at_least": 2}),
         ("n >= 0", direct(), EMPTY),
         ("n >= 0 and n >= 1", {"rule": "parts", "parts": [direct()] * 2}, {}),
@@ -118,9 +120,17 @@ def test_an_argument_that_is_confirmed(claim, argument, scope):
         ("len([Bernoulli(2*p)]) > 0", cases(split("2*p - 1")), ONE, "no value"),
         ("E(1/0 if count('1') > 0 else 0, under=Bernoulli(r)) <= 1", REPLAY, ONE, "no value"),
         ("exp(1/r) > 0", REPLAY, ONE, "cannot be rechecked"),
-        ("exp(r/(1 + pi)) > 0 and floor(r) == 0", REPLAY, ONE, "cannot be rechecked"),
         ("P(Dirichlet([p, p])) > 0", cases(split("next(Dirichlet([p, p]), '1')")), ONE, "not settled"),
+        ("floor(r) == 0", REPLAY, ONE, "cannot be rechecked"),
+        ("floor(1/r) > 0", REPLAY, ONE, "cannot be rechecked"),
+        ("p >= 0", cases({"factors": [1]}), ONE, "must be a string"),
+        ("2*p < 1", witness("0", p="1/2/3"), {}, "not a rational"),
+        ("n > 0", REPLAY, ONE | {"alphabet": ["0", ""]}, "different strings"),
+        ("n > 0", REPLAY, ONE | {"alphabet": ["0", 1]}, "different strings"),
+        ("n > 0", REPLAY, {"alphabet": [], "up_to": 1}, "different strings"),
+        ("n > 0", {"rule": "faith"}, {}, "no rule"),
         ("n >= 2", direct(), {}, "not settled"),
+        ("n <= 1", direct(), {}, "not settled"),
         ("n >= 0 and n >= 2", {"rule": "parts", "parts": [direct()] * 2}, {}, "not settled"),
         ("n >= 0 and n >= 2", {"rule": "parts", "parts": [direct()]}, {}, "needs an argument"),
         ("next(f, '1') > 1/4", direct(states=2), {}, "it is false"),
@@ -199,6 +209,7 @@ def test_a_free_row_over_three_symbols_is_a_distribution_and_no_more():
         )
 
     assert said("implies(P(g) > 0, next(g, 'c') >= 0 and next(h, 'c') > 0)").startswith("confirmed")
+    assert "it is false" in said("next(h, 'c') < 0 and P(g) > 0")
     for claim in ("next(g, 'c') > 0", "next(g, 'c') <= 0", "next(h, 'c') > 1/9"):
         assert "not settled" in said(f"implies(P(g) > 0, {claim})")
 
