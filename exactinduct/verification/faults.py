@@ -10,6 +10,7 @@ from exactinduct.exact import classes
 from exactinduct.exact.columns import Array
 from exactinduct.limits import OutOfTime
 from exactinduct.predictors.alphabet import Symbols, abbreviated
+from exactinduct.predictors.base import RuledOut
 from exactinduct.predictors.forms import naming
 from exactinduct.verification.batch import Batch
 from exactinduct.verification.memory import OutOfMemory
@@ -61,6 +62,8 @@ def names_its_sequence(error: Error) -> bool:
 
 def fail(error: Error | RowFault, sequence: Symbols) -> NoReturn:
     """Raise an error, naming the sequence that it was met on."""
+    if isinstance(error, RowFault) and isinstance(error.cause, RuledOut):
+        error = error.cause
     if isinstance(error, RowFault):
         if isinstance(error.cause, TooLarge):
             raise type(error.cause)(f"On {abbreviated(sequence)}: {error.cause}") from None

@@ -1,7 +1,7 @@
 """The tracker of a stepped predictor: its state, and the probability that it has accumulated."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -20,11 +20,11 @@ _CHUNK = 8192
 
 
 @contextmanager
-def _blaming() -> Iterator[None]:
+def _blaming(*passed: type[Exception]) -> Iterator[None]:
     """Hold back whatever a user's function raises, until the history that it was given is known."""
     try:
         yield
-    except (RuledOut, TooLarge):
+    except (*passed, TooLarge):
         raise
     except Exception as error:
         raise RowFault(error) from None
@@ -38,7 +38,7 @@ def _in_chunks(size: int, work: Callable[[slice], Any], stand_in: Any) -> tuple[
         check_time()
         part = waiting.pop()
         try:
-            with _blaming():
+            with _blaming(RuledOut):
                 results.append(work(part))
         except RuledOut:
             if part.stop - part.start > 1:
@@ -86,13 +86,15 @@ class StepTracker(Tracker):
         so_far = Column(tops[parents], bottoms[parents])
         going = alive[parents]
         if self.probability:
-            rows, starts, _ = self._rows(states, alive & (tops != 0))
+            rows, starts, has_row = self._rows(states, alive & (possible := tops != 0))
+            if (possible & ~has_row)[parents].any():
+                raise RowFault(RuledOut())  # by a part of the predictor, so its probability has no value
             chances = rows.take(starts[parents] + symbols)
             so_far = so_far.reduced_product(chances) if self.merges else so_far * chances
             # A state that nobody will ask about only keeps classes apart.
             going &= self.ahead | (so_far.numerators != 0)
         following = np.empty(len(parents), object)
-        if not (self.merges or self.ahead) and after.lengths.min() == after.plan.horizon:
+        if after.lengths.min() == after.plan.horizon:
             return following, going, *so_far.spread(len(parents))  # nothing follows these states
         distinct, places = self._distinct(states, alive)
         moves = places[parents[going]] * self.symbols + symbols[going]
@@ -112,11 +114,10 @@ class StepTracker(Tracker):
         with _blaming():
             for symbol in symbols.tolist():
                 check_time()
-                if self.probability:
-                    earlier, so_far = so_far, Q(0)
-                    if going and earlier:
-                        with suppress(RuledOut):
-                            so_far = earlier * self.predictor.row(RATIONALS, state)[symbol]
+                if self.probability and so_far:
+                    if not going:
+                        raise RuledOut
+                    so_far *= self.predictor.row(RATIONALS, state)[symbol]
                 try:
                     going = going and (self.ahead or so_far != 0)
                     state = self.predictor.advance(RATIONALS, state, symbol) if going else None

@@ -23,7 +23,7 @@ class Worst(Displayed):
     witness: Symbols
     scope: str
     unit: str | None
-    by_length: bool = False  # the expression depends on n alone
+    by_length: bool  # the expression depends on n alone
 
     def as_dict(self) -> dict[str, Any]:
         """The attributes, ready for `json.dumps`."""

@@ -4,11 +4,16 @@ import math
 from fractions import Fraction
 from functools import cache
 
+import numpy as np
 import pytest
 
 import exactinduct as ei
 from exactinduct import solomonoff
 from exactinduct.claims import parse
+from exactinduct.exact import RATIONALS, Q
+from exactinduct.predictors.base import RuledOut
+from exactinduct.predictors.forms import Stepped, state_after
+from exactinduct.verification import stepping
 from exactinduct.verification.frontier import Frontier
 from exactinduct.verification.meaning import Meaning, plan_for
 from tests.predictors.textbook import strings
@@ -35,6 +40,7 @@ ROWS = {
     "never00": lambda x: [F(0), F(1)] if x.endswith("0") else [F(1, 3), F(2, 3)],
 }
 NAMES = {
+    "rule": ei.Rule("(count('1') + 1/2) / (n + 1)"),
     "ones": "total(outcome('1'))",
     "kt": ei.KT(),
     "chain": ei.Markov({"0": ["2/3", "1/3"], "1": ["1/5", "4/5"]}),
@@ -128,6 +134,12 @@ FORMS = {
     "total(E(count('1'), under=chain) * outcome('1'))": lambda x: sum(
         mean("chain", z, lambda w: w.count("1")) * y for z, y in steps(x)
     ),
+    "exp(total(ln(3))) * count('1')": lambda x: 3 ** len(x) * x.count("1"),
+    "total(P(rule))": lambda x: sum(chance("kt", z) for z, _ in steps(x)),
+    "total(next(user, '1') if P(user) > 0 else 2) + (next(user, '0') if P(user) > 0 else 3)": lambda x: (
+        sum(lopsided(z)[1] if chance("user", z) else 2 for z, _ in steps(x))
+        + (lopsided(x)[0] if chance("user", x) else 3)
+    ),
     "factorial(count('1')) - binom(n, count('0'))": lambda x: (
         math.factorial(x.count("1")) - math.comb(len(x), x.count("0"))
     ),
@@ -179,7 +191,7 @@ def transitions(x):
 )
 def test_the_classes_their_first_members_and_their_sizes(text, alphabet, tells_apart):
     claim = parse(text, NAMES, alphabet)
-    frontier = Frontier(plan_for([claim.term], claim.alphabet, 4), ei.KT(alphabet))
+    frontier = Frontier(plan_for([claim.term], claim.alphabet, 5), ei.KT(alphabet))
     for n in (3, 4, 0, 2):
         expected = {}
         for x in strings(alphabet, n):
@@ -230,6 +242,67 @@ def test_a_mean_past_machine_words_on_a_larger_alphabet():
     assert ei.verify("mass(f) == 1", {"f": f}, up_to=14)
 
 
+def test_steps_past_the_last_length_have_room_in_their_counters():
+    text = "step(step(step(count('1'), under=f), under=f), under=f)"
+    assert ei.worst(text, {"f": "Bernoulli(1)"}, length=1).value == 4
+
+
+def test_a_product_that_is_zero_still_needs_its_later_factors():
+    for on in ({"on": "0110"}, {"up_to": 4}):
+        with pytest.raises(ei.Undefined, match="division by zero"):
+            ei.verify("total(product(0 / (2 - n))) < 9", **on)
+
+
+class Brittle(Stepped):
+    """It starts with 1, and never gives 00. It has no state after a first 0, and no row after a 00."""
+
+    def __init__(self):
+        self.define(ei.Alphabet("01"))
+
+    def start(self, ar):
+        return ""
+
+    def row(self, ar, state):
+        if "00" in state:
+            raise RuledOut
+        return (Q(1, 3), Q(2, 3)) if state.endswith("1") else (Q(0), Q(1))
+
+    def advance(self, ar, state, symbol):
+        if not state and not symbol:
+            raise RuledOut
+        return state + str(symbol)
+
+
+@pytest.mark.parametrize("chunk", [2, 3, 8192])
+def test_histories_with_no_state_or_no_row_among_others(chunk, monkeypatch):
+    monkeypatch.setattr(stepping, "_CHUNK", chunk)
+    names = {"f": Brittle(), "g": ei.Markov({"0": [0, 1], "1": ["1/3", "2/3"]})}
+    assert ei.verify("P(f) == P(g) and implies(P(g) > 0, next(f, '1') == next(g, '1'))", names, up_to=5)
+    for guard, x in (("n < 2", "00"), ("n < 3 or ever(n == 1 and count('0') == 1)", "100")):
+        with pytest.raises(RuledOut, match=f"On the sequence {x},"):
+            ei.verify(f"{guard} or next(f, '1') >= 0", names, up_to=5)
+    for x in ("1101", "0110", "10011"):
+        assert ei.verify("total(P(f)) == total(P(g))", names, on=x)
+        assert ei.verify("total(next(f, '1') - next(g, '1') if P(f) > 0 else 0) == 0", names, on=x)
+    for call in (
+        lambda: ei.evaluate("total(next(f, '1') if n > 1 else 0)", names, on="011"),
+        lambda: ei.Rule("1/2 if n < 2 else next(f, '1')", names).given("0").probability("11"),
+        lambda: state_after(rule := ei.Rule("next(f, '1')", names), RATIONALS, np.array([0])).values(
+            rule.terms
+        ),
+    ):
+        with pytest.raises(RuledOut):
+            call()
+
+
+@pytest.mark.parametrize("f", ["r.given('1')", "MDL([Uniform(), r], [9/10, 1/10])"])
+def test_a_probability_with_no_value_is_not_zero(f):
+    names = {"f": f, "r": ei.Rule("1/4 + next(b, '1') / 2", {"b": Brittle()})}
+    for claim, scope in (("P(f) <= 1", {"up_to": 3}), ("total(P(f)) <= 9", {"on": "00000"})):
+        with pytest.raises(ei.Undefined, match=r"On the sequence 0+, a prediction"):
+            ei.verify(claim, names, **scope)
+
+
 def test_a_semimeasure_may_run_out():
     silent = {"0": ("", "end"), "1": ("", "end")}
     machine = solomonoff.Transducer(
@@ -271,6 +344,8 @@ def test_a_mean_reports_what_has_no_value_wherever_it_has_weight():
         "min(count('1'), 2) + 1e-30 * P(KT()) * (1 if count('1') > 1 else 0)",
         "Ent(Bernoulli(1)) if n > 3 else -Ent(Bernoulli(1))",
         "-Ent(Bernoulli(1)) - inf",
+        "inf if count('1') == n - 1 else 2 * inf",
+        "min(count('1'), 2) if n != 2 else count('1')",
         "count('1') * count('0') if count('1') > 2 else count('1') * count('0') + 0 * n",
     ],
 )

@@ -252,6 +252,9 @@ def test_a_failing_function_names_its_history_far_along_one_sequence():
     for text in ("total(P(f))", "total(total(next(f, '1')))", "total(next(f, '1'))"):
         with pytest.raises(ei.InvalidInput, match=r"After 1\^70: .*5/6"):
             ei.evaluate(text, {"f": f}, on="1" * 100)
+    for at in range(1, 9):
+        early = ei.Oblivious(lambda i, at=at: ["1/2", "1/2" if i != at else "1/3"])
+        assert ei.evaluate(f"ever(P(f) <= 2**-{at})", {"f": early}, on="1" * 9) is True
     assert ei.evaluate("ever(P(f) < 1e-20)", {"f": f}, on="1" * 100) is True
 
 
@@ -274,6 +277,7 @@ def test_a_failing_function_is_blamed_on_its_first_history():
         (lambda: ei.evaluate("count('1')", length=1), "differs among"),
         (lambda: ei.evaluate("1/n", length=0), "^The expression has no value"),
         (lambda: ei.evaluate("E(1/count('1'), under=KT())", length=1), "^On the sequence 0,"),
+        (lambda: ei.verify("E(1/count('0'), under=KT()) > 0", up_to=1), "^On the sequence 1, a division"),
         (lambda: ei.evaluate("P(NML(2))", on="000"), "up to length 2"),
         (lambda: ei.worst("n"), "exactly one scope"),
         (lambda: ei.worst("n", length=2, at_least=1), "at_least= goes with"),
@@ -290,6 +294,19 @@ def test_a_failing_function_is_blamed_on_its_first_history():
 def test_a_question_that_cannot_be_asked(call, message):
     with pytest.raises(ei.InvalidInput, match=message):
         call()
+
+
+def test_results_cannot_be_changed_and_can_be_keys():
+    verdict, table = ei.verify("n < 1", up_to=1), ei.table({"a": "n"}, lengths=[1])
+    assert len({verdict, table, table.columns["a"][0]}) == 3
+    for result in (verdict, verdict.question, verdict.found[0], table, table.columns["a"][0]):
+        with pytest.raises(AttributeError):
+            result.status = "holds"
+
+
+def test_a_value_too_long_to_write_has_digits_alone():
+    found = ei.worst("(1/3)**(2 * 10**8) + 1", length=1).as_dict()
+    assert (found["value"], found["exact"]) == ("1." + "0" * 19, None)
 
 
 def test_a_worst_case_keeps_to_its_scope():

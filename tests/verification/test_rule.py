@@ -29,6 +29,7 @@ NUMBERS = [
     "next(kt, '1') + 2*next(user, '0') + total(next(kt, '0')) + next(G, '1')",
     "P(kt) + step(count('1') + total(outcome('0')), under=user) + E(count('1'), under=kt) + total(P(user))",
     "sum(step(k * count('1'), under=kt) for k in range(n))",
+    "1 if (n + 1) * inf <= inf else 0",
     "next(stuck, '1')",
     "next(hidden, '0')",
     "1 / (count('1') - 2) + (n - 1)**-2",
