@@ -92,14 +92,18 @@ def rationals(
         100 * least if max_denominator is None else integer(max_denominator, "max_denominator", least=least)
     )
 
-    def over(denominator: int) -> SearchStrategy[Fraction]:
+    def over(draw: DrawFn, denominator: int) -> Fraction:
         first = math.floor(start * denominator) + 1 if open else math.ceil(start * denominator)
         last = math.ceil(end * denominator) - 1 if open else math.floor(end * denominator)
         if first > last:
-            return over(denominator - denominator % least)
-        return st.builds(Fraction, st.integers(first, last), st.just(denominator))
+            return over(draw, denominator - denominator % least)
+        return Fraction(draw(st.integers(first, last)), denominator)
 
-    return st.integers(least, most).flatmap(over)
+    @st.composite
+    def number(draw: DrawFn) -> Fraction:
+        return over(draw, draw(st.integers(least, most)))
+
+    return number()
 
 
 def _shares(size: int, max_denominator: int | None, positive: bool) -> SearchStrategy[list[Fraction]]:

@@ -1,9 +1,10 @@
 """A claim as linear inequalities in log-likelihoods, counts, and simple functions of the length."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
+from functools import cached_property
 from itertools import product
 from math import prod
 from typing import Any, TypeAlias
@@ -89,13 +90,14 @@ class Goal:
     guards: tuple[Predictor, ...]
     term: Term
     reading: Reading
-    mentioned: dict[Predictor, None] = field(init=False)
 
-    def __post_init__(self) -> None:
+    @cached_property
+    def mentioned(self) -> dict[Predictor, None]:
+        """Its predictors, even those that cancel."""
         every = (f for side in (self.left, self.right) for f, _ in side.infinite if f is not None)
-        object.__setattr__(self, "mentioned", dict.fromkeys([*every, *self.guards]))
+        return dict.fromkeys([*every, *self.guards])
 
-    @property
+    @cached_property
     def margin(self) -> Form:
         """right - left, where both are finite."""
         return Form.sum([self.right, self.left.times(-1)])
