@@ -21,12 +21,12 @@ _CHUNK = 8192
 
 @contextmanager
 def _blaming(*passed: type[Exception]) -> Iterator[None]:
-    """Hold back whatever a user's function raises, until the history that it was given is known."""
+    """Hold back whatever a user's function raises, until its history is known, unless that is to be `passed` on."""
     try:
         yield
-    except (*passed, TooLarge):
-        raise
     except Exception as error:
+        if isinstance(error, (TooLarge, *passed)):
+            raise
         raise RowFault(error) from None
 
 

@@ -214,12 +214,12 @@ def test_a_frontier_from_a_prefix_and_from_some_of_its_classes(text):
         assert Meaning(level.batch.take(slice(i, i + 1))).number(claim.term) == ei.evaluate(text, NAMES, on=x)
 
 
-@pytest.mark.parametrize("alphabet", ["01", "abc", "abcde"])
+@pytest.mark.parametrize("alphabet", ["01", "abc", "abcd"])
 def test_a_witness_longer_than_a_machine_word(alphabet):
-    last = alphabet[-1]
-    claim = f"n < 70 or ever(n <= 65 and next(f, {last!r}) == 0)"
+    second = alphabet[1]
+    claim = f"n < 70 or ever(n <= 65 and next(f, {second!r}) == 0)"
     f = ei.Markov({y: {y: 1} for y in alphabet}, alphabet=alphabet)
-    assert ei.verify(claim, {"f": f}, up_to=70).witness == last * 65 + alphabet[0] * 5
+    assert ei.verify(claim, {"f": f}, up_to=70).witness == second * 65 + alphabet[0] * 5
 
 
 def test_counts_that_fill_several_machine_words():
@@ -278,6 +278,7 @@ def test_histories_with_no_state_or_no_row_among_others(chunk, monkeypatch):
     monkeypatch.setattr(stepping, "_CHUNK", chunk)
     names = {"f": Brittle(), "g": ei.Markov({"0": [0, 1], "1": ["1/3", "2/3"]})}
     assert ei.verify("P(f) == P(g) and implies(P(g) > 0, next(f, '1') == next(g, '1'))", names, up_to=5)
+    assert ei.verify("mass(user) == 1", NAMES, up_to=5)
     for guard, x in (("n < 2", "00"), ("n < 3 or ever(n == 1 and count('0') == 1)", "100")):
         with pytest.raises(RuledOut, match=f"On the sequence {x},"):
             ei.verify(f"{guard} or next(f, '1') >= 0", names, up_to=5)

@@ -254,7 +254,7 @@ def test_a_failing_function_names_its_history_far_along_one_sequence():
             ei.evaluate(text, {"f": f}, on="1" * 100)
     for at in range(1, 9):
         early = ei.Oblivious(lambda i, at=at: ["1/2", "1/2" if i != at else "1/3"])
-        assert ei.evaluate(f"ever(P(f) <= 2**-{at})", {"f": early}, on="1" * 9) is True
+        assert ei.evaluate(f"ever(P(f) <= 2**-{at})", {"f": early}, on="1" * (at + 1)) is True
     assert ei.evaluate("ever(P(f) < 1e-20)", {"f": f}, on="1" * 100) is True
 
 
@@ -299,6 +299,7 @@ def test_a_question_that_cannot_be_asked(call, message):
 def test_results_cannot_be_changed_and_can_be_keys():
     verdict, table = ei.verify("n < 1", up_to=1), ei.table({"a": "n"}, lengths=[1])
     assert len({verdict, table, table.columns["a"][0]}) == 3
+    assert not verdict and table["a"] == [1]
     for result in (verdict, verdict.question, verdict.found[0], table, table.columns["a"][0]):
         with pytest.raises(AttributeError):
             result.status = "holds"
