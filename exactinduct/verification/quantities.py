@@ -9,6 +9,7 @@ from exactinduct.errors import InvalidInput, Undefined, brief
 from exactinduct.exact import Real
 from exactinduct.exact.columns import Array
 from exactinduct.exact.real import plain
+from exactinduct.limits import check_time
 from exactinduct.predictors.alphabet import AlphabetLike, SequenceLike
 from exactinduct.verification import scope
 from exactinduct.verification.faults import fail, names_its_sequence, results
@@ -76,15 +77,17 @@ def _worst_by_length(claim: Claim, stretch: Stretch) -> Iterator[Worst]:
     lengths, least = stretch.batch.lengths, defaultdict[int, Least](Least)
     for indices, values in _negated(claim, stretch):
         for places, some in contenders(values, lengths[indices]):
+            check_time()
             least[int(lengths[indices[places[0]]])].offer(some, stretch, indices[places])
-    return (_worst(least[n], claim, range(n, n + 1)) for n in sorted(least))
+    for length in sorted(least):
+        check_time()
+        yield _worst(least[length], claim, range(length, length + 1))
 
 
 def _worst(least: Least, claim: Claim, lengths: range) -> Worst:
-    assert least.value is not None and least.sequence is not None
-    return Worst(
-        claim.text, -least.value, least.sequence, scope.describe(claim, lengths), claim.unit, claim.by_length
-    )
+    value, witness = least.value, least.sequence
+    assert value is not None and witness is not None
+    return Worst(claim.text, -value, witness, scope.describe(claim, lengths), claim.unit, claim.by_length)
 
 
 def worst(
