@@ -60,6 +60,10 @@ class Model:
         """The automaton's state after a symbol."""
         return (*state, y)[1:] if self.table is None else self.table.get((state, y), -1)
 
+    def state_after(self, state: Any, word: tuple[int, ...]) -> Any:
+        """The same after a word."""
+        return (state + word)[len(word) :] if self.table is None else reduce(self.advance, word, state)
+
     def counts(
         self, word: tuple[int, ...], label: Callable[[Any], Any] = lambda state: state
     ) -> dict[Any, Any]:
@@ -129,7 +133,7 @@ class Source(Model):
         )
 
     def row(self, past: Past) -> list[Number]:
-        state = reduce(self.advance, past.word, self.start if past.states is None else past.states[self])
+        state = self.state_after(self.start if past.states is None else past.states[self], past.word)
         if state not in self.rows:
             raise Undefined("a prediction after a history that was ruled out")
         return past.values(self.rows[state])
@@ -156,7 +160,7 @@ class Dirichlet(Model):
         return a.product(estimate(pseudocounts, counts) for counts in self.counts(past.word).values())
 
     def row(self, past: Past) -> list[Number]:
-        here = self.counts(past.word)[reduce(self.advance, past.word, self.start)] if self.start else None
+        here = self.counts(past.word)[self.state_after(self.start, past.word)] if self.start else None
         shares = [x + (past.count(y) if here is None else here[y]) for y, x in enumerate(self._checked(past))]
         return [share / sum(shares) for share in shares]
 

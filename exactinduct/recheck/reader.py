@@ -235,9 +235,11 @@ class Reader:
             names[-1][name] = _BEING_READ
             value = self._read_under(names, value)
         if isinstance(value, Range):
-            require(name in self.parameters or not self.sealed, f"The parameter {name} is foreign.")
-            if self.parameters.setdefault(name, value) != value:
-                raise Unsupported(f"Two parameters have the name {shown(name)}.")
+            if self.sealed:  # an argument writes out a Rule with the names that it took from the claim
+                require(self.parameters.get(name) == value, f"The parameter {name} is foreign.")
+            elif len(names) > 1:
+                raise Malformed(f"A Rule has a parameter {name} of its own.")
+            self.parameters[name] = value
             value = self.term("parameter", detail=name)
         names[-1][name] = value
         return value

@@ -3,6 +3,7 @@
 import operator
 from fractions import Fraction
 from itertools import product
+from math import prod
 
 import pytest
 
@@ -117,9 +118,8 @@ def test_a_constant_is_the_engines_to_thirty_places(text):
         "ln(17**3*19) + ln(19*23**2) == 3*ln(17*23) + 2*ln(19) - ln(23)",
         "ln(17*19)**2 == (ln(17) + ln(19))**2",
         "pi*sqrt(17)**2 == 17*pi",
-        "ln(17*19*23) + ln(29*31*37) + ln(41*43) == ln(17*29) + ln(19*31*41) + ln(23*37*43)",
+        "ln(pi)*sqrt(2)**2 == 2*ln(pi)",
         "ln(2*3**3000) == ln(2) + 3000*ln(3)",
-        "ln(2*3**3000) + ln(2*5**3000) == ln(4*15**3000)",
         "factorial(log2(8)) == 6",
         "(2**(1/3))**3 == 2",
         "sqrt(2)*sqrt(3) == sqrt(6)",
@@ -131,6 +131,22 @@ def test_a_constant_is_the_engines_to_thirty_places(text):
 )
 def test_a_tie_is_exact(tie):
     assert truth(tie) is True and truth(f"{tie} + 1e-40") is False
+
+
+@pytest.mark.parametrize("k", range(8))
+def test_logarithms_cancel_in_whatever_order_their_factors_are_found(k):
+    grid = [
+        [17 ** (k + 1), 19, 23, 29],
+        [31, 37 ** (k + 1), 41, 43],
+        [47, 53, 59 ** (k + 1), 61],
+        [67, 71, 73, 79],
+    ]
+    rows, columns = (
+        " + ".join(f"ln({prod(line)})" for line in lines) for lines in (grid, zip(*grid, strict=True))
+    )
+    assert truth(f"{rows} == {columns}") is True
+    twos, threes = 5000 + k, f"3**{3000 + k}"  # too long to be tried for small factors
+    assert truth(f"ln(2**{twos})/{twos} + ln({threes}) == ln(2*{threes})") is True
 
 
 def test_a_tie_that_no_rule_shows_is_not_guessed(monkeypatch):

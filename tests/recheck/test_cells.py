@@ -17,6 +17,7 @@ NAMES = {
     "s": "Between(0, 1, open=True)",
     "x": "Between(-2, 3)",
     "big": "Between(0, 10**7)",
+    "h": "Between(1/2, 1)",
     "one": "Between(1, 1)",
     "k": "count('0')",
     "j": "count('1')",
@@ -86,6 +87,7 @@ exp(p) - 1/2 | +
 ln(p + 2) - q/2 | +
 ln(r) | -
 ln(1 - r) | -
+ln(h) | -0
 p - ln(p + 1) | 0+
 3*p/4 - ln(p + 1) | -0+
 ln(k + 1)/2 + ln(k + 2)/3 - 1/5 | +

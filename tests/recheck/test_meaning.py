@@ -4,7 +4,7 @@ import pytest
 
 from exactinduct.recheck.meaning import Classes
 from exactinduct.recheck.reader import Reader
-from tests.recheck.forging import after, answer, truth, words
+from tests.recheck.forging import after, truth, words
 
 NAMES = {"f": "Bernoulli(1/3)", "zeros": "Bernoulli(0)", "G": "Consensus([f, KT()], weights=[1/4, 3/4])"}
 VALUES = """
@@ -24,7 +24,7 @@ step(Ent(zeros), under=f) == inf; total(n) == 3; total(n*outcome('1')) == 3; tot
 total(5 if outcome('0') else 1) == 7; total(total(outcome('1'))) == 1; product(n + 2) == 24; product(0) == 0
 E(count('1'), under=f) == 1; E(1/count('0'), under=zeros) == 1/3; E(Ent(zeros), under=zeros) == 0
 E(total(outcome('1')*n), under=f) == 1; total(E(n, under=f)) == 3; Pr(count('1') > 2, under=f) == 1/27
-E(n, under=f) + total(E(n, under=f)) == 6; [1, 2][0] + len(range(-2, 1)) == 4
+E(n, under=f) + total(E(n, under=f)) == 6; [1, 2][0] + len(range(-2, 1)) == 4; len(range(3)) == 3
 KL(zeros, f) == 3*ln(3/2); KL(f, zeros) == inf; mass(f) == 1; mass(MaxLikelihood()) == 26/9
 (1 if n > 2 else 1/0) == 1; (1/0 if n < 2 else 4) == 4; ('1/2' if n > 2 else 4) == 1/2; [[1], [2]][1][0] == 2
 ([1] if 1 < 2 else [2])[0] == 1; ([1] if 1 > 2 else [2])[0] == 2; {'a': 1, (1, 'b'): 2}[1, 'b'] == 2; [1, 2][-1] == 2
@@ -122,8 +122,8 @@ def test_a_rules_own_names_come_first_and_do_not_change_the_claims():
     names = {"x": "k/4", "k": "1"}
     assert truth("next(Rule('x*j', {'j': 'k + 1', 'k': '2'}), '1') + x + k == 2", names=names) is True
     assert truth("all(next(Rule('j*x'), '1') == j/4 for j in [1, 2])", names=names) is True
-    clash = answer("next(Rule('p', {'p': 'Between(0, 1/2)'}), '1') == p", names={"p": "Between(0, 1)"}, on="")
-    assert "Two parameters" in clash
+    for own, expected in (("{}", True), ("{'p': 'Between(0, 1)'}", "malformed")):
+        assert truth(f"next(Rule('p', {own}), '1') == p", names={"p": "Between(0, 1)"}) == expected
 
 
 @pytest.mark.parametrize("theorem", ["theorem1(G)", "theorem2(G)"])

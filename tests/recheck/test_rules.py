@@ -52,6 +52,7 @@ KEPT = split(f"{SUM} - count('1')")
     [
         ("2 <= n <= 3", REPLAY, {"at_least": 2, "up_to": 3}),
         ("count('1') == 0", REPLAY, ONE),
+        ("P(Rule('p')) >= 0", cases(split("P(Rule('p', {'p': 'Between(0, 1)'}))")), ONE),
         ("exp(r/(1 + pi)) > 0", REPLAY, ONE),
         ("0 < r < 1 and 0 <= p <= 1", REPLAY, ONE),
         ("abs(2*p - 1) <= 1", cases(split("2*p - 1")), ONE),
@@ -116,6 +117,7 @@ def test_an_argument_that_is_confirmed(claim, argument, scope):
         ("2*p <= 1", cases(split("inf")), ONE, "three cases"),
         ("p >= 0", cases(split("q")), ONE, "foreign"),
         ("p >= 0", cases(split("P(f)")), ONE, "foreign"),
+        ("P(Rule('p')) >= 0", cases(split("P(Rule('p', {'p': 'Between(0, 2)'}))")), ONE, "foreign"),
         ("p >= 0", cases(split(SUM)), ONE, "foreign"),
         ("len([Bernoulli(2*p)]) > 0", cases(split("2*p - 1")), ONE, "no value"),
         ("E(1/0 if count('1') > 0 else 0, under=Bernoulli(r)) <= 1", REPLAY, ONE, "no value"),
