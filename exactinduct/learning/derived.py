@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
 from exactinduct.errors import InvalidInput, brief
 from exactinduct.exact import Arithmetic, Real, Value, sqrt
 from exactinduct.exact.columns import Array
+from exactinduct.exact.leaves import Partial
 from exactinduct.exact.rational import ZERO
 from exactinduct.exact.real import unexpanded
 from exactinduct.exact.signs import expand
@@ -70,32 +70,27 @@ class Derived(Stepped):
             raise self._no_row(position + 1) from None
 
 
-@dataclass(frozen=True)
-class _Squares:
-    f: Predictor
-    g: Predictor
+def _squares(f: Predictor, g: Predictor, ar: Arithmetic, symbols: Array) -> Value:
+    history, zero = symbols[:-1].tolist(), ar.number(ZERO)
 
-    def __call__(self, ar: Arithmetic, symbols: Array) -> Value:
-        f, g, history, zero = self.f, self.g, symbols[:-1].tolist(), ar.number(ZERO)
+    def states(h: Predictor) -> Iterator[Any]:
+        return accumulate(history, lambda s, y: h.advance(ar, s, y), initial=h.start(ar))
 
-        def states(h: Predictor) -> Iterator[Any]:
-            return accumulate(history, lambda s, y: h.advance(ar, s, y), initial=h.start(ar))
+    def squared(first: Any, second: Any) -> Value:
+        check_time()
+        gaps = (p - q for p, q in zip(f.row(ar, first), g.row(ar, second), strict=True))
+        return ar.sum(zero + gap * gap for gap in gaps)
 
-        def squared(first: Any, second: Any) -> Value:
-            check_time()
-            gaps = (p - q for p, q in zip(f.row(ar, first), g.row(ar, second), strict=True))
-            return ar.sum(zero + gap * gap for gap in gaps)
-
-        pairs = zip(states(f), states(g), strict=True)
-        try:
-            if isinstance(f, FiniteState) and isinstance(g, FiniteState):
-                return ar.sum(squared(*pair) * times for pair, times in Counter(pairs).items())
-            return ar.sum(squared(*pair) for pair in pairs)
-        except RuledOut:
-            raise RuledOut(
-                f"{brief(f)} or {brief(g)} rules out a symbol of the sequence and has no row after it, so they "
-                "have no distance along it. Stop the sequence at that symbol."
-            ) from None
+    pairs = zip(states(f), states(g), strict=True)
+    try:
+        if isinstance(f, FiniteState) and isinstance(g, FiniteState):
+            return ar.sum(squared(*pair) * times for pair, times in Counter(pairs).items())
+        return ar.sum(squared(*pair) for pair in pairs)
+    except RuledOut:
+        raise RuledOut(
+            f"{brief(f)} or {brief(g)} rules out a symbol of the sequence and has no row after it, so they "
+            "have no distance along it. Stop the sequence at that symbol."
+        ) from None
 
 
 def distance(f: Predictor, g: Predictor, sequence: SequenceLike, *, squared: bool = False) -> Real:
@@ -107,7 +102,9 @@ def distance(f: Predictor, g: Predictor, sequence: SequenceLike, *, squared: boo
     """
     len(same_alphabet([distribution(f, "distance"), distribution(g, "distance")], "that are compared"))
     past = g.recorded(f.recorded(sequence))
-    total = unexpanded(_Squares(f, g), past.symbols, positive=False) if len(past) and f != g else Real(0)
+    total = (
+        unexpanded(Partial(_squares, f, g), past.symbols, positive=False) if len(past) and f != g else Real(0)
+    )
     if len(past) <= 64 or (isinstance(f, FiniteState) and isinstance(g, FiniteState)):
         total = Real(expand(total.node))  # it is short, and so can be read
     if not total:  # this also raises now, and not at the first digit, if a row is missing

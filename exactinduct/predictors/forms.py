@@ -11,6 +11,7 @@ import numpy as np
 from exactinduct.errors import Error, InvalidInput
 from exactinduct.exact import RATIONALS, Arithmetic, Q, Real, Value, ratio
 from exactinduct.exact.columns import Array, Column
+from exactinduct.exact.leaves import Partial
 from exactinduct.exact.real import ZERO, unexpanded
 from exactinduct.limits import check_time
 from exactinduct.predictors.alphabet import CHUNK, Symbols, abbreviated
@@ -71,17 +72,12 @@ class Counted(Predictor):
         """The likelihood of some counts, unexpanded. With a `size`, they are those of that many classes."""
         if not len(counts.table):
             return Real(1)
-        function = _Likelihood(self, counts.edges)
+        function = Partial(_likelihood, self, counts.edges)
         return unexpanded(function, counts.table, size, positive=self.positive, of_powers=self.of_powers)
 
 
-@dataclass(frozen=True)
-class _Likelihood:
-    predictor: Counted
-    edges: Edges
-
-    def __call__(self, ar: Arithmetic, counts: Array) -> Value:
-        return self.predictor.formula(ar, self.edges, counts)
+def _likelihood(predictor: Counted, edges: Edges, ar: Arithmetic, counts: Array) -> Value:
+    return predictor.formula(ar, edges, counts)
 
 
 def listed_counts(counts: Array) -> list[Any]:
@@ -142,7 +138,7 @@ class Stepped(Predictor):
     def along(self, past: Recorded) -> Real:
         """The probability of one sequence."""
         if self.rows_grow:
-            return unexpanded(_Product(self), past.symbols, positive=False)
+            return unexpanded(Partial(_product, self), past.symbols, positive=False)
         return product_of_powers(Counter(map(ratio, chances(self, RATIONALS, past.symbols))))
 
     def row_after(self, past: Recorded) -> Row:
@@ -158,7 +154,7 @@ def product_of_powers(tallied: Counter[tuple[int, int]]) -> Real:
         return ZERO
     bases = tuple(sorted(tallied))  # so that equal products are one object
     counts = np.array([tallied[base] for base in bases], np.int64)
-    return unexpanded(_Powers(bases), counts, positive=True, of_powers=True)
+    return unexpanded(Partial(_powers, bases), counts, positive=True, of_powers=True)
 
 
 def each_symbol(symbols: Array) -> Iterator[int]:
@@ -187,17 +183,9 @@ def chances(predictor: Predictor, ar: Arithmetic, symbols: Array) -> Iterator[Va
             state = predictor.advance(ar, state, symbol)
 
 
-@dataclass(frozen=True)
-class _Powers:
-    bases: tuple[tuple[int, int], ...]
-
-    def __call__(self, ar: Arithmetic, counts: Array) -> Value:
-        return ar.powers([Q(*base) for base in self.bases], counts.tolist())
+def _powers(bases: tuple[tuple[int, int], ...], ar: Arithmetic, counts: Array) -> Value:
+    return ar.powers([Q(*base) for base in bases], counts.tolist())
 
 
-@dataclass(frozen=True)
-class _Product:
-    predictor: Predictor
-
-    def __call__(self, ar: Arithmetic, symbols: Array) -> Value:
-        return ar.running_product(chances(self.predictor, ar, symbols))
+def _product(predictor: Predictor, ar: Arithmetic, symbols: Array) -> Value:
+    return ar.running_product(chances(predictor, ar, symbols))

@@ -1,7 +1,6 @@
 """Shtarkov's normalised maximum likelihood, for memoryless sources."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial, reduce
 from itertools import accumulate
 from operator import mul
@@ -13,6 +12,7 @@ import numpy as np
 from exactinduct.exact import RATIONALS, Arithmetic, Q, Real, Value, integer
 from exactinduct.exact.classes import agreed
 from exactinduct.exact.columns import Array
+from exactinduct.exact.leaves import Partial
 from exactinduct.exact.rational import EXACT_BITS, ONE
 from exactinduct.exact.real import unexpanded
 from exactinduct.limits import Limit, check_time
@@ -92,13 +92,9 @@ def _law_of_others(size: int, length: int, ar: Arithmetic) -> Sequence[Value]:
     return _normalised(ar, _completions(ar, (0,) * size, length)[0])
 
 
-@dataclass(frozen=True)
-class _Marginal:
-    left: int
-
-    def __call__(self, ar: Arithmetic, counts: Array) -> Value:
-        seen = listed_counts(counts)
-        return _completed(ar, seen, self.left) / ar.self_power(sum(seen) + self.left)
+def _marginal(left: int, ar: Arithmetic, counts: Array) -> Value:
+    seen = listed_counts(counts)
+    return _completed(ar, seen, left) / ar.self_power(sum(seen) + left)
 
 
 @family
@@ -129,7 +125,7 @@ class NML(Counted):
             return Real(1)
         if seen == self.length:  # the same object as in a regret, so that it cancels
             return history.likelihood(self._likeliest) / self.shtarkov_sum()
-        marginal = unexpanded(_Marginal(self.length - seen), counts, history.size, positive=True)
+        marginal = unexpanded(Partial(_marginal, self.length - seen), counts, history.size, positive=True)
         return marginal / self.shtarkov_sum()
 
     def draws(self, ar: Arithmetic, generator: Random) -> Iterator[int]:

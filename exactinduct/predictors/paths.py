@@ -1,7 +1,6 @@
 """Mixtures over more parts than could be listed, which are summed a symbol at a time."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import partial, reduce
 from math import lcm
 from operator import add, mul
@@ -9,6 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from exactinduct.exact import RATIONALS, Arithmetic, Q, Real, Value
 from exactinduct.exact.columns import Array
+from exactinduct.exact.leaves import Partial
 from exactinduct.exact.rational import ONE
 from exactinduct.exact.real import unexpanded
 from exactinduct.predictors.base import Predictor, RuledOut
@@ -61,20 +61,15 @@ class Summed(Stepped):
         return state
 
     def along(self, past: Recorded, *, best: bool = False) -> Real:
-        return unexpanded(_Total(self, best), past.symbols, positive=False)
+        return unexpanded(Partial(_total, self, best), past.symbols, positive=False)
 
     def conditional(self, history: History, symbol: int) -> Real:
         form = Predictor if isinstance(history, Recorded) else Stepped  # a ratio stays unexpanded
         return form.conditional(self, history, symbol)
 
 
-@dataclass(frozen=True)
-class _Total:
-    mixture: Summed
-    best: bool
-
-    def __call__(self, ar: Arithmetic, symbols: Array) -> Value:
-        return self.mixture.total(ar, symbols, larger(ar) if self.best else add)
+def _total(mixture: Summed, best: bool, ar: Arithmetic, symbols: Array) -> Value:
+    return mixture.total(ar, symbols, larger(ar) if best else add)
 
 
 class Forward(NamedTuple):

@@ -1,12 +1,12 @@
 """A machine's prior as a predictor."""
 
-from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TypeAlias
 
 from exactinduct.errors import InvalidInput, Undefined, brief
 from exactinduct.exact import RATIONALS, Arithmetic, Real, Value
 from exactinduct.exact.columns import Array
+from exactinduct.exact.leaves import Partial
 from exactinduct.exact.rational import ONE, ZERO
 from exactinduct.exact.real import unexpanded
 from exactinduct.predictors.base import RuledOut
@@ -78,21 +78,19 @@ class MachinePrior(Stepped):
 
     def along(self, past: Recorded) -> Real:
         return (
-            unexpanded(_M(self.machine), past.symbols, positive=False) if self._is_m else super().along(past)
+            unexpanded(Partial(_monotone, self.machine), past.symbols, positive=False)
+            if self._is_m
+            else super().along(past)
         )
 
 
-@dataclass(frozen=True)
-class _M:
-    machine: Machine
-
-    def __call__(self, ar: Arithmetic, symbols: Array) -> Value:
-        graph, output = self.machine.endless, "".join(map(chr, symbols.tolist()))
-        if ar is RATIONALS:
-            return ar.sum(graph.after(output).values())
-        block, vector = graph.blocks(), {0: ar.number(ONE)}
-        few = len(graph.resting or ()) ** 2 * 2**_BLOCK_BITS < len(output)
-        width = max(1, few * _BLOCK_BITS // max(1, (len(self.machine.alphabet) - 1).bit_length()))
-        for start in range(0, len(output), width):
-            vector = mix(vector, partial(block, output=output[start : start + width]))
-        return ar.sum(vector.values())
+def _monotone(machine: Machine, ar: Arithmetic, symbols: Array) -> Value:
+    graph, output = machine.endless, "".join(map(chr, symbols.tolist()))
+    if ar is RATIONALS:
+        return ar.sum(graph.after(output).values())
+    block, vector = graph.blocks(), {0: ar.number(ONE)}
+    few = len(graph.resting or ()) ** 2 * 2**_BLOCK_BITS < len(output)
+    width = max(1, few * _BLOCK_BITS // max(1, (len(machine.alphabet) - 1).bit_length()))
+    for start in range(0, len(output), width):
+        vector = mix(vector, partial(block, output=output[start : start + width]))
+    return ar.sum(vector.values())

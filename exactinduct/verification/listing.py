@@ -1,13 +1,13 @@
 """Where only the counts of symbols matter, a length's classes are its ways of being shared out among counters."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from math import comb
 
 import numpy as np
 
 from exactinduct.exact import Arithmetic, Q, Real, Value
 from exactinduct.exact.columns import Array
+from exactinduct.exact.leaves import Partial
 from exactinduct.exact.real import unexpanded
 from exactinduct.predictors.automata import Contexts
 from exactinduct.predictors.forms import listed_counts
@@ -16,18 +16,13 @@ from exactinduct.verification.memory import check_memory
 from exactinduct.verification.plan import Plan
 
 
-@dataclass(frozen=True)
-class _Arrangements:
+def _arrangements(widths: tuple[int, ...], ar: Arithmetic, counts: Array) -> Value:
     """The number of sequences with these counts, where counter i stands for `widths[i]` symbols."""
-
-    widths: tuple[int, ...]
-
-    def __call__(self, ar: Arithmetic, counts: Array) -> Value:
-        totals, parts = listed_counts(np.cumsum(counts, axis=0)), listed_counts(counts)
-        choices = [ar.binomial(total, part) for total, part in zip(totals[1:], parts[1:], strict=True)]
-        return ar.product(
-            [*choices, *(ar.powers([Q(w)], [k]) for w, k in zip(self.widths, parts, strict=True) if w > 1)]
-        )
+    totals, parts = listed_counts(np.cumsum(counts, axis=0)), listed_counts(counts)
+    choices = [ar.binomial(total, part) for total, part in zip(totals[1:], parts[1:], strict=True)]
+    return ar.product(
+        [*choices, *(ar.powers([Q(w)], [k]) for w, k in zip(widths, parts, strict=True) if w > 1)]
+    )
 
 
 class Listing:
@@ -70,7 +65,9 @@ class Listing:
             return list(np.repeat(self.firsts, counts[:, index]).tolist())
 
         def sizes(indices: Array) -> Real:
-            return unexpanded(_Arrangements(self.widths), counts[:, indices], len(indices), positive=True)
+            return unexpanded(
+                Partial(_arrangements, self.widths), counts[:, indices], len(indices), positive=True
+            )
 
         memoryless = Contexts(self.plan.symbols, ())
         batch = Batch(self.plan, counts.sum(axis=0), lambda *_: self.plan.counted[memoryless].packed(counts))
