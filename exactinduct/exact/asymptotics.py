@@ -60,7 +60,7 @@ def ratio_limits(u: RationalFunction, w: RationalFunction, period: int, largest:
     defined = [each for each in classes if each.poles]
     values = [_limit(each, largest) for each in defined]
     agree = len(defined) == period and all(value == values[0] for value in values)
-    if agree and any(_has_parameter(each) and each != defined[0] for each in defined):
+    if agree and any(map(_has_parameter, defined)) and any(each != defined[0] for each in defined):
         agree = _same_near_zero(defined, largest)
     shown = iter(inf if value is None else value.simplest() for value in values)
     return RatioLimits([next(shown) if each.poles else None for each in classes], agree)

@@ -50,19 +50,17 @@ def coefficients(p: Polynomial, x: int) -> list[Polynomial]:
 
 
 def substituted(
-    parts: Sequence[Polynomial], top: Sequence[Polynomial], bottom: Sequence[Polynomial]
+    p: Polynomial, x: int, top: Sequence[Polynomial], bottom: Sequence[Polynomial]
 ) -> list[Polynomial]:
-    """The coefficients in t of p(top/bottom) bottom^degree, where `parts` are p's, and both others are a + b t."""
-
-    def times(series: list[Polynomial], line: Sequence[Polynomial]) -> list[Polynomial]:
-        return [a * line[0] + b * line[1] for a, b in zip([*series, 0], [0, *series], strict=True)]
-
-    found, scale = [parts[-1]], [constant(1)]
+    """The coefficients in t of p bottom^degree at x = top/bottom. Both of those are a + b t, with no x in a or b."""
+    above, below = (a + b * GENERATORS[x] for a, b in (top, bottom))
+    parts = coefficients(p, x)
+    found, scale = parts[-1], constant(1)
     for part in parts[-2::-1]:
         check_time()
-        scale = times(scale, bottom)
-        found = [a + part * b for a, b in zip(times(found, top), scale, strict=True)]
-    return found
+        scale = scale * below
+        found = found * above + part * scale
+    return (coefficients(found, x) + [constant(0)] * len(parts))[: len(parts)]
 
 
 def simplest_between(low: Fraction, high: Fraction) -> Fraction:

@@ -6,7 +6,8 @@ import pytest
 
 from exactinduct import inf, sqrt
 from exactinduct.exact import Q
-from exactinduct.exact.asymptotics import E, T, least_pole, ratio_limits
+from exactinduct.exact.algebraic import Algebraic
+from exactinduct.exact.asymptotics import E, T, _between, least_pole, ratio_limits
 
 
 def powers(base, period=1, start=0):
@@ -18,6 +19,7 @@ def powers(base, period=1, start=0):
 FIBONACCI = 1 / (1 - T - T * T)
 HALF, TINY, GOLDEN = Q(1, 2), Q(1, 10**40), (sqrt(5) - 1) / 2
 FADING = 1 / (1 - E * T - E * E * T * T)  # its pole goes to infinity as e goes to 0
+OVERTAKEN = powers(1 + E, 2) * powers(1 + 99 * E * E, 2)  # its least pole changes at e = 1/99
 
 
 def race(first, second):
@@ -72,13 +74,8 @@ def interleaved(*parts):
             [1, 1, None],
             False,
         ),
-        (
-            interleaved([(1, 1 + E), (2, 1 + 99 * E * E)], [(1, 1)]),
-            interleaved([(1, 1 + E), (1, 1 + 99 * E * E)], [(1, 1)]),
-            2,
-            [1, 1],
-            True,
-        ),
+        ((1 + E) * T * T * OVERTAKEN + powers(1, 2, 1), OVERTAKEN + powers(1, 2, 1), 2, [1, 1], True),
+        ((1 + E) * powers(1, 2) + powers(1, 2, 1), powers(1), 2, [1, 1], False),
         (powers(1, 2) + (1 + E) * powers(1, 2, 1), powers(1), 2, [1, 1], False),
         (powers(1, 2) + (1 + E * (E - HALF) * (E - HALF)) * powers(1, 2, 1), powers(1), 2, [1, 1], False),
         ((1 + E) * powers(1) + powers(HALF, 2), powers(1), 2, [1, 1], True),
@@ -88,6 +85,13 @@ def test_the_limit_along_each_residue_class(u, w, period, expected, agree):
     found = ratio_limits(u, w, period, HALF)
     assert found.by_residue == [Fraction(x) if isinstance(x, str) else x for x in expected]
     assert found.agree == agree
+
+
+def test_a_fence_lies_strictly_between_two_close_roots():
+    root = Algebraic((-2, 0, 0, 1), 0)
+    for bits in (4, 400):
+        below, above = (Algebraic((-end.numerator, end.denominator), 0) for end in root.bounds(bits))
+        assert below < _between(below, root) < root < _between(root, above) < above
 
 
 def test_the_radius_of_convergence():

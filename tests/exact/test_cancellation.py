@@ -171,14 +171,14 @@ def test_a_logarithm_is_taken_apart_only_where_its_parts_are_positive():
 
 
 def test_a_coefficient_meets_a_huge_power_only_in_a_difference():
-    a, b = 2 * Real(2) ** 10**6, Real(2) ** (10**6 + 1)
+    a, b = 9 * Real(3) ** 10**6, Real(3) ** (10**6 + 2)
     for x, side in (
         (a - b, 0),
         ((a - b) * pi * ln(3), 0),
         (a + b, 1),
         (-a - b, -1),
-        ((a + b) / 4, 1),
-        ((-a - b) / 4, -1),
+        ((a + b) / 81, 1),
+        ((-a - b) / 81, -1),
     ):
         form = signs.simpler(x.node, signs.CANCELLED)
         assert (form is nodes.ZERO) == (side == 0) and signs.sign(form) == side

@@ -294,12 +294,19 @@ def test_a_tie_among_logarithms_with_huge_coefficients():
 
 
 def test_a_class_that_the_filter_cannot_place_among_others_that_it_can():
-    def value(offsets):
-        blur = column([0, 2**90, 0]) * (ln(column([2, 3 - Fraction(300, 2**90), 5])) - ln(column([2, 3, 5])))
-        return blur + column(offsets)  # the middle class is just under its offset minus 100
+    def value(offsets):  # the two middle classes are just under their offsets minus 100
+        k, scale = column([2, 3, 7, 5]), column([0, 2**90, 2**90, 0])
+        near = column([2, 3 - Fraction(300, 2**90), 7 - Fraction(700, 2**90), 5])
+        return scale * (ln(near) - ln(k)) + column(offsets)
 
     for bound in (None, Real(10).node):
-        assert classes.first_least(value([1, 5, 2]).node, bound)[0] == 1
-        assert classes.first_least(value([2, 200, 1]).node, bound)[0] == 2
-    assert floor(value(["1/2", 5, "5/2"])) == column([0, -96, 2])
+        assert classes.first_least(value([1, 5, 6, 2]).node, bound)[0] == 1
+        assert classes.first_least(value([2, 200, 300, 1]).node, bound)[0] == 3
+    assert floor(value(["1/2", 5, 6, "5/2"])) == column([0, -96, -95, 2])
     assert floor(column(["1/2", 2**70 + Fraction(1, 2)])) == column([0, 2**70])
+
+
+def test_a_choice_or_a_power_knows_only_what_holds_in_every_class():
+    node = leaves.choice([column([1, 2]).node, column([-3, -4]).node], np.array([0, 1]))
+    assert classes.all_signs(node).tolist() == [1, -1] and classes.exact(node).entries() == [1, -4]
+    assert node.rational and (column([2, 3]) ** column([1, 2])).node.rational

@@ -300,13 +300,16 @@ def test_entries_that_differ_in_sign_and_in_error():
 def test_the_rounding_of_a_sum_is_allowed_for_at_any_length():
     pair, xs = doubles(8, -9, 0, 0.0, size=2)
     check(pair.total(2), [sum(xs)], tight=1e-14)
-    check(Enclosure(0.5, 1, 100.0).total(10**5), [101 * 10**5])
-    for side, size in ((1, 5000), (-1, 9000)):
-        check(ENCLOSURES.sum([Enclosure(side / 2, 1, 100.0)] * size), [side * 101 * size])
+    check(ENCLOSURES.sum([Enclosure(0.5, 1, 100.0)] * 5000), [101 * 5000])
+    lost = [Enclosure(-0.5, -53, 0.99)] * 20_000  # each is rounded away beside -1
+    check(
+        ENCLOSURES.sum([Enclosure(-0.5, 1, 0.99), *lost]),
+        [-(1 + Fraction(0.99)) * (1 + Fraction(20_000, 2**54))],
+    )
 
 
 def test_an_exponent_never_wraps_around():
-    for far in (2**30, -(2**30)):
+    for far in (1 + 2**30, 1 - 2**30):
         assert ENCLOSURES.power(Enclosure(0.5, np.array([far, 1]), 0.0), 2**35).signs().tolist() == [
             UNKNOWN,
             1,

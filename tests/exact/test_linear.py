@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from exactinduct import limits
 from exactinduct.errors import TooLarge, Undefined
 from exactinduct.exact import linear
+from exactinduct.exact.polynomials import variable
 from exactinduct.exact.rational import Q
 
 
@@ -97,3 +98,9 @@ def test_the_law_after_some_steps(chain, steps):
     for _ in range(steps):
         law = {to: p for to in chain if (p := sum(x * chain[s].get(to, 0) for s, x in law.items()))}
     assert linear.law_after(chain, {0: Q(1)}, steps) == law
+
+
+def test_a_dense_system_of_rational_functions():
+    step = {s: dict.fromkeys(range(10), Q(1, 20)) for s in range(10)}
+    x = variable()
+    assert linear.fixed_point(step, dict.fromkeys(step, x)) == dict.fromkeys(step, 2 * x)

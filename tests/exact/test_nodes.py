@@ -11,12 +11,12 @@ from exactinduct.exact.nodes import ANY_SIGN, NON_NEGATIVE, POSITIVE
 from exactinduct.exact.real import by_class, unexpanded, wrap
 
 
-def constant(value, ar, _):
-    return ar.sum([ar.number(value)])
+def constant(value, ar, counts):
+    return ar.number(value) + ar.number(Q(int(counts.sum()) - 3))
 
 
 def hidden(value, *, positive=True):
-    return unexpanded(Partial(constant, value), np.zeros(3, int), positive=positive)
+    return unexpanded(Partial(constant, value), np.arange(3), positive=positive)
 
 
 def test_a_sign_is_known_exactly_when_the_form_shows_it():
@@ -48,7 +48,7 @@ def test_equal_forms_are_one_node():
         (Real(3) ** 5, Real(243)),
         (sqrt(Fraction(4, 9)), Real("2/3")),
         (Real(-1) ** (10**30 + 1), Real(-1)),
-        (exp(ln(a * b) / 2) ** 2, a * b),
+        (wrap(nodes.monomial([(exp(ln(a * b) / 2).node, 2), (pi.node, 1)])), a * b * pi),
         (wrap(nodes.monomial([(Real(-3).node, 9001), (Real(3).node, 9001)])), -big * big),
         (hidden(Q(1, 3)) - hidden(Q(1, 3)), Real(0)),
     ]:

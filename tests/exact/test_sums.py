@@ -60,7 +60,7 @@ def test_a_weighted_sum_is_the_sum_of_its_members():
             assert again(None) == expected == again(0) and again(0).node.rational == values.node.rational
 
 
-def test_a_sum_of_many_classes_and_of_other_sums():
+def test_a_sum_of_many_sizeand_of_other_sums():
     k = by_class(np.arange(1, 1101))
     inner = long_sum(WeightedSum(k, k, 1100), Real(1))
     squares = 1100 * 1101 * 2201 // 6
@@ -75,9 +75,10 @@ def test_a_sum_of_many_classes_and_of_other_sums():
 
 def test_a_sum_of_thousands_is_not_written_out_for_a_reader():
     k = by_class(np.arange(1, 3001))
-    for values, classes_ in ((k, 3000), (ln(3), 200)):
-        x = pi + long_sum(long_sum(WeightedSum(Real(1), values, classes_)), Real(1))(0)
-        assert x.exact() is None and str(x).startswith("about")
+    for values, size in ((k, 3000), (ln(3), 200)):
+        inner = long_sum(WeightedSum(Real(1), values, size))
+        for x in (pi + inner(0), long_sum(inner, Real(1))(0)):
+            assert x.exact() is None and str(x).startswith("about")
 
 
 def test_an_infinity_in_a_sum():
