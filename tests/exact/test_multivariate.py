@@ -65,4 +65,5 @@ def test_coefficients_and_substitution():
     )
     top, bottom = 2 + y * t, y + 7 * t
     expected = sum(part * top**k * bottom ** (3 - k) for k, part in enumerate(parts))
-    assert substituted(parts, coefficients(top, 2), coefficients(bottom, 2)) == coefficients(expected, 2)
+    p = sum(part * X**k for k, part in enumerate(parts))
+    assert substituted(p, 0, coefficients(top, 2), coefficients(bottom, 2)) == coefficients(expected, 2)

@@ -192,13 +192,12 @@ class Cell:
                 return ANY
         check_time()
         x = min(unknowns, key=lambda x: self._enclosure(x).high is not None)
-        parts, r = coefficients(p, x), self._enclosure(x)
-        if r.low is None:
-            return plus(times(self.plain(part), power(ANY, k)) for k, part in enumerate(parts))
+        if (r := self._enclosure(x)).low is None:
+            return plus(times(self.plain(part), power(ANY, k)) for k, part in enumerate(coefficients(p, x)))
         if r.high is not None:
-            parts = substituted(parts, (rational(r.low), rational(r.high)), (1, 1))
-        elif r.low:
-            parts = substituted(parts, (rational(r.low), 1), (1, 0))
+            parts = substituted(p, x, (rational(r.low), rational(r.high)), (1, 1))
+        else:
+            parts = substituted(p, x, (rational(r.low), 1), (1, 0)) if r.low else coefficients(p, x)
         if (inside := plus(map(self.plain, parts))) == ANY:
             return ANY
         ends = [parts[0]] * (not r.low_open) + [parts[-1]] * (r.high is not None and not r.high_open)
@@ -250,7 +249,7 @@ class Cell:
         line_ = coefficients(fact, x)
         if len(line_) != 2 or (slope := self.plain(line_[1])) not in ({1}, {-1}):
             return ANY
-        parts = substituted(coefficients(p, x), (-line_[0], 1), (line_[1], 0))
+        parts = substituted(p, x, (-line_[0], 1), (line_[1], 0))
         found = plus(
             times(self._signs(part, others, depth), power(signs, k))
             for k, part in enumerate(parts)
