@@ -74,9 +74,9 @@ def search_cases(
 
     space = Space(claim, names, up_to, at_least, where, alphabet)
 
-    def values_of(given: Any) -> "SearchStrategy[Any]":
+    def values_of(given: "Between | SearchStrategy[Any]") -> "SearchStrategy[Any]":
         if not isinstance(given, Between):
-            return given.map(as_name)  # type: ignore[no-any-return]
+            return given.map(as_name)
         fine = 10**6 * given.low.denominator * given.high.denominator
         kinds = (
             strategies.rationals(given.low, given.high, open=given.open, max_denominator=m)

@@ -71,7 +71,7 @@ class Past:
         """The answer to a question, computed at its first asking."""
         if question not in self._answers:
             self._answers[question] = answer()
-        return self._answers[question]  # type: ignore[no-any-return]
+        return cast(T, self._answers[question])
 
     def extended(self, symbol: int) -> "Past":
         """This history, one symbol later."""
@@ -216,7 +216,7 @@ class Past:
                 state := reduce(member.automaton.advance, self.word, self._first_state(f))
             ) not in member.rows:
                 raise Undefined("a prediction after a history that was ruled out is undefined")
-            return self.numbers(f, "rows")[state]  # type: ignore[no-any-return]
+            return list(self.numbers(f, "rows")[state])
         if isinstance(member, p.Dirichlet) and not member.order:
             shares = [apply("sum", self.count(y), a) for y, a in enumerate(self.numbers(f, "pseudocounts"))]
             return [apply("divide", share, apply("sum", *shares)) for share in shares]
@@ -267,8 +267,8 @@ class Symbolic(Evaluation):
     """The values of terms on a `Past`. `met` is the symbol of the step, inside a `total` or a `product`."""
 
     def __init__(self, history: Past, bound: dict[Term, Real] | None = None, met: int | None = None) -> None:
-        super().__init__(history, bound)  # type: ignore[arg-type]
-        self.met = met
+        super().__init__(bound=bound)
+        self.history, self.met = history, met
 
     def computed(self, term: Term) -> Any:
         past: Past = self.history

@@ -29,6 +29,9 @@ class Fails(Exception):
     values: dict[str, Any]
     root: dict[str, Any] | None = None
 
+    def __str__(self) -> str:
+        return ", ".join(f"{name} = {value}" for name, value in self.values.items())
+
 
 class _Found(Exception):
     pass

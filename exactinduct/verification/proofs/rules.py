@@ -65,7 +65,7 @@ class Attempt:
     def _linear(self, part: Term, number: int) -> Argument:
         problem, found = replace(self.problem, term=part), []
         named = [term.predictor for term in part.walk() if term.predictor is not None]
-        has_rules = any([self._has_rules(f) for f in named])  # noqa: C419  (each one is checked)
+        has_rules = sum(map(self._has_rules, named))  # which checks each one
         every = list(goals(part, problem.alphabet, problem.first))
         for place, goal in enumerate(every):
             plain = all(

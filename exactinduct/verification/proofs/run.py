@@ -22,11 +22,8 @@ from exactinduct.verification.verdict import Question, Verdict
 
 
 def _truth(reader: SymbolicReader, text: Any, option: str) -> Term:
-    if (
-        not isinstance(term := reader.read(text, f"{option}="), Term)
-        or not term.is_truth
-        or "outcome" in term.uses
-    ):
+    term = reader.read(text, f"{option}=")
+    if not isinstance(term, Term) or not term.is_truth or "outcome" in term.uses:
         raise InvalidInput(f"{option}={brief(text)} must be true or false, like `a <= b`.")
     return term
 
@@ -107,15 +104,14 @@ class Run:
         try:
             for_all_values(replace(self.problem, parametric=(), where=None), on_word(either, ()))
         except Fails as failure:
-            at = ", ".join(f"{name} = {value}" for name, value in failure.values.items())
-            raise Undefined(f"where={brief(self.known.where)} has no value with {at}. Guard it.") from None
+            raise Undefined(
+                f"where={brief(self.known.where)} has no value with {failure}. Guard it."
+            ) from None
         try:
             for_all_values(replace(self.problem, parametric=()), lambda _: False)
         except Fails:
             return
         except OutOfReach as error:
-            if "has no value" in str(error):  # the point that was found is irrational
-                return
             raise OutOfReach(f"No values were found that meet where=. {error}") from None
         raise InvalidInput(
             f"No values of the parameters meet where={brief(self.known.where)}, and a claim about nothing says "
@@ -152,10 +148,11 @@ class Run:
         """A failure at some values, which the bounded engine must confirm if they are rational."""
         witness, values = self.problem.alphabet.decode(word), failure.values
         verdict = replace(self.known, status="refuted", witness=witness, values=values, minimal=minimal)
-        at = ", ".join(f"{name} = {value}" for name, value in values.items())
         if failure.root is not None:
             argument = {"rule": "root", "sequence": witness, **failure.root}
-            return replace(verdict, argument=argument, reason=f"It fails at {at}, and at no rational value.")
+            return replace(
+                verdict, argument=argument, reason=f"It fails at {failure}, and at no rational value."
+            )
         names: Mapping[str, Any] = {**self.names, **values}
         try:
             if self.known.where is not None:
@@ -163,7 +160,9 @@ class Run:
             claim = parse_claim(self.claim.text, names, self.problem.alphabet)
             margins, found = judge(claim, Recorded.of(witness, claim.alphabet))
         except InvalidInput as error:
-            raise type(error)(f"With {at}: {error}") from None
+            raise type(error)(f"With {failure}: {error}") from None
         if margins is not None:
-            raise OutOfReach(f"On {abbreviated(witness)} with {at}, a part of the claim may have no value.")
+            raise OutOfReach(
+                f"On {abbreviated(witness)} with {failure}, a part of the claim may have no value."
+            )
         return replace(verdict, found=found)

@@ -296,6 +296,7 @@ def test_the_parametric_traps():
     proved("P(Bernoulli(p)) <= P(ML)", up_to=7)
     assert proved("p*p != 1/2", "refuted", up_to=1).values["p"] == ei.sqrt("1/2")
     assert ei.prove("p*p != 1/2", NAMES).status == "refuted"
+    proved("p > 7/10", up_to=1, where="p*p == 1/2")
 
 
 @pytest.mark.parametrize(
