@@ -67,3 +67,5 @@ def test_coefficients_and_substitution():
     expected = sum(part * top**k * bottom ** (3 - k) for k, part in enumerate(parts))
     p = sum(part * X**k for k, part in enumerate(parts))
     assert substituted(p, 0, coefficients(top, 2), coefficients(bottom, 2)) == coefficients(expected, 2)
+    one = constant(1)  # x - 1 at x = (2 + t)/(1 + t) loses its term in t
+    assert substituted(X - 1, 0, [2 * one, one], [one, one]) == [1, 0]
