@@ -305,6 +305,7 @@ SAFE = entry("mixture", "safe", {"zeros": "1"})
         ("0 <= 3*(n + 2)**2 - 48*ln(n) - 48 + 48*ln(2) + {}", proof(tail=2), 2),
         ("0 <= n**2 - 4*ln(n - 1) - 4 + {}", proof(tail=2), 2),
         ("0 <= ln(n) - ln(n + 1) + ln(2) + {}", proof(), 1),
+        ("0 <= 2*sqrt(n) - ln(n) - 2 + {}", proof(), 1),
     ],
 )
 def test_a_bound_that_is_met_is_confirmed_and_none_below_it(claim, argument, first):
