@@ -12,6 +12,7 @@ from exactinduct.limits import check_time
 from exactinduct.predictors.chains import FiniteState
 
 _CELLS = 2**17  # experts times steps in one piece
+_BITS = 256  # after the point, in the fine logarithms
 
 
 class _Walker:
@@ -24,12 +25,20 @@ class _Walker:
             firsts[automaton.advance(s, y)] for s in self.states for y in range(automaton.size)
         ]
         self._here = firsts[automaton.start]
+        self.counts = np.zeros(len(self._following), np.int64)  # of the edges taken so far
 
     def edges(self, piece: Array) -> Array:
         following, here = self._following, self._here
         *firsts, self._here = here, *[here := following[here + y] for y in piece.tolist()]
         edges: Array = np.array(firsts) + piece
+        np.add.at(self.counts, edges, 1)
         return edges
+
+
+def _close(sums: Array, steps: Array) -> Array:
+    """Which chains may lead after each of these numbers of steps, by their sums of rounded logarithms."""
+    close: Array = sums.max(axis=0) - sums < 2 * (steps + 1)
+    return close
 
 
 def leaders_chances(
@@ -38,7 +47,8 @@ def leaders_chances(
     """How often the most valid chain gave each probability to the next symbol. No chain has a probability of 0.
 
     Logarithms are added as integers, each less than one unit off, so after t steps two sums that are 2 (t + 1)
-    apart are in the true order. Among chains that are closer, `best(their places, t)` decides.
+    apart are in the true order. That is tried in machine words, and then in far finer units. Among chains that
+    are still closer, `best(their places, t)` decides.
     """
     walkers = {automaton: _Walker(f) for automaton, f in {f.automaton: f for f in chains}.items()}
     chances = [[ratio(p) for state in walkers[f.automaton].states for p in f.rows[state]] for f in chains]
@@ -46,14 +56,21 @@ def leaders_chances(
     longest = max(bottom.bit_length() for table in [priors, *chances] for _, bottom in table)
     units = 2**62 // (longest * (len(symbols) + 1))  # in one nat, so that no sum overflows
 
-    with balls(192) as ar:
+    with balls(_BITS + 64) as ar:
 
         @cache
         def logarithm(p: tuple[int, int]) -> int:
-            return int((ar.number(Q(*p)).log() * units + Q(1, 2)).mid().floor().unique_fmpz())
+            return int((ar.number(Q(*p)).log() * 2**_BITS + Q(1, 2)).mid().floor().unique_fmpz())
 
-        tables = [np.array(list(map(logarithm, table)), np.int64) for table in chances]
-        standing = np.array(list(map(logarithm, priors)), np.int64)
+        fine = [np.fromiter(map(logarithm, table), object) for table in [*chances, priors]]
+    *tables, standing = (((table * units + 2 ** (_BITS - 1)) >> _BITS).astype(np.int64) for table in fine)
+
+    def fine_sums(j: int, piece: Array) -> Array:
+        """A chain's sums before each edge of the piece that it has just walked."""
+        after = fine[-1][j] + fine[j] @ walkers[chains[j].automaton].counts
+        sums: Array = after - fine[j][piece[::-1]].cumsum()[::-1]
+        return sums
+
     found, stride = Counter[tuple[int, int]](), max(_CELLS // len(chains), 256)
     for start in range(0, len(symbols), stride):
         check_time()
@@ -62,7 +79,11 @@ def leaders_chances(
         sums = np.column_stack([standing, np.array(list(map(np.take, tables, edges)))]).cumsum(axis=1)
         sums, standing = sums[:, :-1], sums[:, -1]
         steps = np.arange(sums.shape[1])
-        close = sums.max(axis=0) - sums < 2 * (start + steps + 1)
+        close = _close(sums, start + steps)
+        if len(doubts := np.flatnonzero(close.sum(axis=0) > 1)):
+            rivals = np.flatnonzero(close[:, doubts].any(axis=1))
+            finer = np.array([fine_sums(j, edges[j])[doubts] for j in rivals.tolist()])
+            close[np.ix_(rivals, doubts)] &= _close(finer, start + doubts)
         leaders = close.argmax(axis=0)
         for step in np.flatnonzero(close.sum(axis=0) > 1).tolist():
             leaders[step] = best(np.flatnonzero(close[:, step]).tolist(), start + step)

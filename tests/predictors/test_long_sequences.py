@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import exactinduct as ei
 from exactinduct import strategies as es
 from exactinduct.exact import RATIONALS, Q, balls, fraction
-from exactinduct.predictors import automata, leaders, pushdown
+from exactinduct.predictors import automata, leaders, mdl, pushdown
 from exactinduct.predictors.automata import Contexts, Table
 from exactinduct.predictors.forms import chances
 from tests.predictors import textbook
@@ -115,6 +115,22 @@ def test_mdl_of_chains_follows_the_leader_of_each_step(data, alphabet, period, s
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(leaders, "_CELLS", 1)
         assert model.probability(x) == fraction(prod(chances(model, RATIONALS, model.alphabet.encode(x))))
+
+
+@pytest.mark.parametrize("gap", [Fraction(1, 10**15), Fraction(1, 10**40)])
+def test_mdl_of_chains_needs_no_fractions_where_there_is_no_tie(gap, monkeypatch):
+    half, x = Fraction(1, 2), noise("01", 600, 0)
+    model = ei.MDL(
+        [ei.Bernoulli(half), ei.Bernoulli("1/100"), ei.Bernoulli(half + gap)],
+        [half - gap / 9, gap / 9, half],
+    )
+    # The last coin leads unless the zeros are ahead.
+    ahead = Counter(y for t, y in enumerate(x) if 2 * x[:t].count("1") >= t)
+    assert 0 < ahead.total() < len(x)
+    monkeypatch.setattr(leaders, "_CELLS", 1)
+    monkeypatch.setattr(mdl._Record, "best", lambda *_: pytest.fail("The sequence was replayed."))
+    expected = (half + gap) ** ahead["1"] * (half - gap) ** ahead["0"] * half ** (len(x) - ahead.total())
+    assert model.probability(x) == expected
 
 
 either_way = pytest.mark.parametrize("coin", [ei.Bernoulli, lambda p: ei.Consensus([ei.Bernoulli(p)])])
