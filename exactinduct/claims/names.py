@@ -159,7 +159,9 @@ class Definitions:
         taken = [name for name in closed.used_names if name not in own]
         # What it takes is read among its own names, which must not change what that means in the claim.
         mentioned = _words([*map(outer.get, taken), *(x for x in local.values() if type(x) is not str)])
-        if both := (local.keys() & self.given.keys()) | (own & mentioned):
+        # Nor may it reach past a generator's variable, from one of its own definitions or from an inner Rule.
+        hidden = scope.keys() & taken & _words(predictor)
+        if both := (local.keys() & self.given.keys()) | (own & mentioned) | hidden:
             raise InvalidInput(
                 f"{min(both)} has one meaning in Rule({brief(predictor.text)}), and another in the claim's "
                 "names. Rename one."

@@ -22,6 +22,7 @@ from exactinduct.predictors.history import History, Recorded
 from exactinduct.predictors.registry import family
 from exactinduct.predictors.rows import Row, by_symbol
 from exactinduct.verification.meaning import Meaning
+from exactinduct.verification.running import are_short
 from exactinduct.verification.walk import Point, Walk
 
 _SHORT = 50  # up to this length, a symbol at a time costs less than arrays do
@@ -58,6 +59,9 @@ class Rule(Predictor):
         )
         try:
             row = reader.read(formula)
+            self.whole_row = isinstance(row, list | tuple | dict)
+            formulas = row.values() if isinstance(row, dict) else row if self.whole_row else [row]
+            terms = list(map(reader.number, formulas))  # a string in a list is read only now
         except UnknownName as error:
             self.open_names: UnknownName | None = error
             self.define(Alphabet(alphabet or "01"), formula, self.given_names, alphabet)
@@ -65,10 +69,6 @@ class Rule(Predictor):
         self.open_names = None
         if alphabet is None and isinstance(row, dict):
             alphabet = Alphabet.inferred(row)
-        self.whole_row = isinstance(row, list | tuple | dict)
-        terms = list(
-            map(reader.number, row.values() if isinstance(row, dict) else row if self.whole_row else [row])
-        )
         symbols = shared_alphabet(terms, alphabet)
         if any("outcome" in term.uses for term in terms):
             raise InvalidInput(
@@ -151,7 +151,7 @@ class Rule(Predictor):
 
     def row(self, ar: Arithmetic, state: Point) -> Row:
         row = state.values(self.terms)
-        if Real in map(type, row) or min(row) < 0 or sum(row) != 1:
+        if not are_short(row) or min(row) < 0 or sum(row) != 1:
             return tuple(expand(p.node) for p in self._checked(list(map(Real, row))))
         return tuple(row)
 

@@ -1,6 +1,6 @@
 """The tracker of a `total`, a `product` or an `ever`: its exact value so far."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -28,6 +28,11 @@ def as_scalar(value: Real) -> Scalar:
     if isinstance(node, Number) and not value.infinite and node.value.height_bits() <= SHORT_BITS:
         return node.value
     return value
+
+
+def are_short(values: Iterable[Scalar]) -> bool:
+    """Whether all of some values are `Q`s."""
+    return {Q}.issuperset(map(type, values))
 
 
 def _without_traceback(error: Error) -> Error:

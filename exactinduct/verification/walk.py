@@ -25,7 +25,7 @@ from exactinduct.predictors.forms import Stepped
 from exactinduct.verification.batch import Batch
 from exactinduct.verification.faults import RowFault
 from exactinduct.verification.meaning import Meaning, plan_for
-from exactinduct.verification.running import SHORT_BITS, Scalar, as_scalar, carried, given
+from exactinduct.verification.running import SHORT_BITS, Scalar, are_short, as_scalar, carried, given
 
 _LOST = object()  # in place of the state of a predictor that has ruled the past out
 
@@ -162,7 +162,7 @@ class _Scalars(Evaluation):
         op, point = term.op, self.point
         if op in OPERATIONS:
             values = list(map(self.scalar, term.arguments))
-            found = _QUICK[op](*values) if op in _QUICK and Real not in map(type, values) else None
+            found = _QUICK[op](*values) if op in _QUICK and are_short(values) else None
             if found is not None and found.height_bits() <= SHORT_BITS:
                 return found
             return as_scalar(OPERATIONS[op](*map(Real, values)))
@@ -196,7 +196,7 @@ class _Scalars(Evaluation):
     def judged(self, term: Term) -> list[Real] | None:
         if term.op == "compare":
             left, right = map(self.scalar, term.arguments)
-            if Real not in (type(left), type(right)):
+            if are_short((left, right)):
                 margin = left - right if ">" in term.detail else right - left
                 return [] if RELATIONS[term.detail.replace(">", "<")](margin) else None
         return super().judged(term)

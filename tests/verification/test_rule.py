@@ -132,6 +132,20 @@ def test_a_rule_cannot_change_what_a_name_of_the_claim_means(x):
         ei.verify(f"next(f, '1') == {value}", {**names, "f": ei.Rule(value, {"b": "1/4"})}, up_to=1)
 
 
+@pytest.mark.parametrize(
+    "rule", ["Rule('x', {'x': '1/k'})", "Rule('x[0]', {'x': ['1/k']})", """Rule("next(Rule('1/k'), '1')")"""]
+)
+def test_a_rule_cannot_reach_past_a_generators_variable(rule):
+    assert ei.verify(f"all(next({rule}, '1') == 1/5 for j in [2])", {"k": 5}, up_to=1)
+    with pytest.raises(ei.InvalidInput, match="k has one meaning in Rule"):
+        ei.verify(f"all(next({rule}, '1') == 1/5 for k in [2])", {"k": 5}, up_to=1)
+
+
+def test_a_long_sum_among_a_rules_names():
+    names = {"c": sum(ei.sqrt(k) for k in range(2, 40))}  # about 164.3
+    assert ei.Rule("1/floor(c) if n < 2*c else 0", names).probability("11") == Fraction(1, 164**2)
+
+
 def test_a_generator_gives_a_rule_its_strings_as_strings():
     claim = "all(next(Rule('1/2 if y == z else 1/3'), '1') == 1/3 for y in ['00'] for z in ['0'])"
     assert ei.verify(claim, up_to=1)
