@@ -42,7 +42,7 @@ def prove(
 
     >>> prove("regret(KT(), MaxLikelihood()) <= ln(n)/2 + ln(2)")
     <Verdict: holds for every sequence over '01' of length 1 or more>
-    >>> prove("P(Bernoulli(p)) > 0", {"p": Between(0, 1)}, up_to=5).values
+    >>> prove("P(Bernoulli(p)) > 0", {"p": "Between(0, 1)"}, up_to=5).values
     {'p': Fraction(1, 1)}
     """
     if using is not None and (up_to is not None or on is not None):
