@@ -13,6 +13,7 @@ from typing import TypeAlias
 from exactinduct.exact import nodes
 from exactinduct.exact.coprime import CoprimeBase, least_root
 from exactinduct.exact.nodes import ONE, ZERO, Exp, Exponent, Ln, Node, Number, Product, Sum
+from exactinduct.limits import check_time
 
 Largest: TypeAlias = Callable[[tuple[Node, ...]], int | None]
 _MOST_TERMS = 20_000  # multiplying out stops here, and the sum stays as it was
@@ -28,6 +29,7 @@ class _Rewriter:
         self.largest, self.base = largest, base
         self.rewritten: dict[Node, Node] = {}
         self.expanded: dict[Node, Node] = {}
+        self.logarithms: dict[tuple[Node, bool], Node] = {}
         self.terms_left = _MOST_TERMS
 
     def __call__(self, node: Node) -> Node:
@@ -54,6 +56,14 @@ class _Rewriter:
         return [(self(node), exponent)]
 
     def logarithm(self, node: Node, *, rewritten: bool = False) -> Node:
+        if (
+            key := (node, rewritten)
+        ) not in self.logarithms:  # a recurrence meets each of its steps many times
+            check_time()
+            self.logarithms[key] = self.spread(node, rewritten)
+        return self.logarithms[key]
+
+    def spread(self, node: Node, rewritten: bool) -> Node:
         if isinstance(node, Number):
             return nodes.linear((nodes.ln(nodes.number(x)), k) for x, k in self.base.powers(node.value))
         factors = nodes.factors_of(node)

@@ -120,9 +120,15 @@ def _is_short(root: Node) -> bool:
 
 def refinements(node: Node, bits: int = FIRST_BITS) -> Iterator[Ball]:
     """Ever better balls around a value, the cheapest first. It ends by raising `Undecided`."""
-    yield ball(node, bits)
+    yield (found := ball(node, bits))
+    if (short := _is_short(node)) and not node.rational:
+        # Each step of a recurrence widens a ball. More bits mend that, and nothing there would cancel.
+        more, narrow = bits, Ball((1, 32 - bits))
+        while not found.rad() < narrow and (more := 4 * more) <= PRECISION_BITS.value:
+            check_time()
+            yield (found := ball(node, more))
     yield ball(form := simpler(node, CANCELLED), bits)
-    if _is_short(node):  # then its fractions cost less than more balls would
+    if short:  # then its fractions cost less than more balls would
         with suppress(TooLarge):
             with raised(exact_bits=min(2**16, EXACT_BITS.value)):
                 form = simpler(node, EXPANDED)

@@ -369,3 +369,28 @@ def test_a_plain_value_is_a_fraction_where_it_can_be():
         1,
         None,
     )
+
+
+def fixed_share_loss(steps, number, exp, ln):
+    """A user's own recurrence. Each step widens a ball, and refers to the step before three times."""
+    weights, sums = [number(1) / 3] * 3, []
+    for step in range(steps):
+        weighed = [w * exp(-number((step * step + j) % 5) / 8) for j, w in enumerate(weights)]
+        sums.append(sum(weighed))
+        weights = [w / sums[-1] * 9 / 10 + number(1) / 30 for w in weighed]
+    return -sum(map(ln, sums)), math.prod(sums)
+
+
+def test_a_long_recurrence_gets_more_bits_before_anything_is_cancelled(monkeypatch):
+    monkeypatch.delattr("exactinduct.exact.signs.cancel")
+    with mpmath.workdps(400):
+        expected = mpmath.nstr(
+            fixed_share_loss(300, mpmath.mpf, mpmath.exp, mpmath.log)[0], 20, strip_zeros=False
+        )
+    assert fixed_share_loss(300, Real, exp, ln)[0].digits(20) == expected
+
+
+def test_a_tie_along_a_recurrence_is_decided():
+    loss, mass = fixed_share_loss(100, Real, exp, ln)
+    with ei.limits.time_limit(60):
+        assert loss == -ln(mass)
