@@ -37,7 +37,7 @@ def read(text, alphabet=None, name="data.txt", notes=None, **options):
         "0.0\n1.0\n1.0\n0.0\n1.0\n",
         "".join(f"{bit}.000000000000000000e+00\n" for bit in "01101"),
         '"0" "1" "1" "0" "1"',
-        gzip.compress(b"011") + gzip.compress(b"01"),
+        gzip.compress(b"011", mtime=0) + gzip.compress(b"01", mtime=0),
     ],
 )
 def test_text(text):
@@ -149,7 +149,7 @@ def test_an_unknown_symbol_is_found_at_its_line_and_column(lines, block, format)
         ("@r\nAC\n+\nAC\n", "ACGT", {"name": "a.fastq", "skip_unknown": True}, "is FASTQ"),
         ("01", "01", {"format": "fast"}, "Did you mean fasta"),
         (" \n", "01", {}, "holds no symbols"),
-        (gzip.compress(b"01" * 99)[:-9], "01", {}, "damaged gzip"),
+        (gzip.compress(b"01" * 99, mtime=0)[:-9], "01", {}, "damaged gzip"),
         ("01".encode("utf-16"), "01", {}, "not UTF-8"),
     ],
 )
@@ -174,7 +174,7 @@ def test_a_missing_file_or_a_folder(tmp_path):
 
 def test_the_size_limit_counts_unzipped_bytes():
     with ei.limits.raised(file_bytes=1000), pytest.raises(ei.TooLarge, match="file_bytes"):
-        read(gzip.compress(b"0" * 10**5), "01")
+        read(gzip.compress(b"0" * 10**5, mtime=0), "01")
 
 
 CHARACTERS = st.characters(categories=["L", "N", "P", "S"], max_codepoint=0x500)
