@@ -5,18 +5,20 @@ ln(1 + the others over it). Sums go over a common denominator and are multiplied
 roots of rationals are written over one coprime base, where r + sum q ln x is zero only if it shows so.
 """
 
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from math import ceil
 from typing import TypeAlias
 
 from exactinduct.exact import nodes
+from exactinduct.exact.arithmetic import Arithmetic, Value
 from exactinduct.exact.coprime import CoprimeBase, least_root
 from exactinduct.exact.nodes import ONE, ZERO, Exp, Exponent, Ln, Node, Number, Product, Sum
 from exactinduct.limits import check_time
 
 Largest: TypeAlias = Callable[[tuple[Node, ...]], int | None]
 _MOST_TERMS = 20_000  # multiplying out stops here, and the sum stays as it was
+_DEEP = 16  # levels of nodes; a claim's own formula seldom has so many
 _NO_BASE = CoprimeBase()
 
 
@@ -78,8 +80,9 @@ class _Rewriter:
         if len(parts) > 1 and all(term.sign and factor > 0 for term, factor in parts):
             terms = [nodes.linear([part]) for part in parts]
             if (place := self.largest(tuple(terms))) is not None:
-                others = nodes.divide(nodes.linear(parts[:place] + parts[place + 1 :]), terms[place])
-                return nodes.add(self.logarithm(terms[place]), nodes.log1p(others))
+                top = terms.pop(place)  # each is divided by itself, so that a factor common to all drops out
+                others = nodes.add(*(nodes.divide(term, top) for term in terms))
+                return nodes.add(self.logarithm(top), nodes.log1p(others))
         return nodes.ln(node)
 
     def together(self, node: Node) -> Node:
@@ -141,9 +144,37 @@ def _base_of(root: Node) -> CoprimeBase:
     return CoprimeBase(least_root(x) if x.bit_length() < 2**12 else x for x in base) if raised else base
 
 
+class _Sealed(Node):
+    """A value that no rule looks into."""
+
+    __slots__ = ()
+
+    def compute(self, arithmetic: Arithmetic, values: list[Value]) -> Value:
+        return values[0]
+
+
+def _tops(root: Node) -> Iterator[Node]:
+    """A deep value with all but its last few levels sealed, for more and more levels."""
+    heights: dict[Node, int] = {}
+    height = nodes.fold(root, lambda node, below: heights.setdefault(node, 1 + max(below, default=0)))
+
+    def sealed(cut: int, node: Node) -> Node | None:
+        return None if heights[node] > cut else _Sealed([node], sign=node.sign) if heights[node] > 2 else node
+
+    for levels in range(3, _DEEP) if height > _DEEP else ():
+        yield nodes.fold(
+            root, lambda node, children: node.rebuilt(children), partial(sealed, height - levels)
+        )
+
+
 def cancel(node: Node, largest: Largest) -> Node:
     """The same value with like terms cancelled. `largest` picks a term that is surely positive, or None."""
     largest = cache(largest)
+    # A tie in a recurrence is most often made by its last step, and opening all the others would take for ever.
+    return ZERO if any(_cancelled(top, largest) is ZERO for top in _tops(node)) else _cancelled(node, largest)
+
+
+def _cancelled(node: Node, largest: Largest) -> Node:
     try:
         node = _Rewriter(largest)(node)
         if any(base := _base_of(node)):

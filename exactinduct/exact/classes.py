@@ -93,8 +93,9 @@ def in_balls(root: Node, arithmetic: Balls) -> BallColumn:
 
 def _fair_ball(node: Node) -> Ball:
     """A ball around a single value, with one more effort if the first is blurred."""
-    if (ball := signs.ball(node)).rel_accuracy_bits() >= 24:
-        return ball
+    for ball in signs.narrowing(node):
+        if ball.rel_accuracy_bits() >= 24:
+            return ball
     if any(child.children for child in node.children):
         return signs.ball(signs.simpler(node, signs.CANCELLED))
     return signs.ball(node, 16 * signs.FIRST_BITS)

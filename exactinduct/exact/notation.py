@@ -93,12 +93,11 @@ def _tidy(node: Node) -> Node:
     return min(forms, key=lambda form: nodes.fold(form, lambda _, sizes: 1 + sum(sizes)))
 
 
-def _terms_in_long_sums(node: Node, inner: list[int]) -> int:
-    return (
-        node.length * (1 if node.rational else 20)
-        if isinstance(node, signs.Deferred)
-        else max(inner, default=0)
-    )
+def _bulk(node: Node, inner: list[int]) -> int:
+    """About the work of writing a value out, where a part that is shared is written each time."""
+    if isinstance(node, signs.Deferred):
+        return node.length * (50 if node.rational else 1000)
+    return max(inner, default=1) if node.rational else 1 + sum(inner)
 
 
 def write(root: Node, style: Text) -> str | None:
@@ -135,7 +134,7 @@ def write(root: Node, style: Text) -> str | None:
             raise TooLarge
         return written[node]
 
-    if style.abbreviated and nodes.fold(root, _terms_in_long_sums) > 2000:
+    if style.abbreviated and nodes.fold(root, _bulk) > 100_000:
         return None
     try:
         with limits.raised(**{"exact_bits": _LONGEST} if style.abbreviated else {}):

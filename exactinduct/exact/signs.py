@@ -118,17 +118,21 @@ def _is_short(root: Node) -> bool:
     return nodes.fold(root, visit)
 
 
+def narrowing(node: Node, bits: int = FIRST_BITS) -> Iterator[Ball]:
+    """A ball, and better ones while it is wide. Each step of a recurrence widens a ball, and only bits mend that."""
+    yield (found := ball(node, bits))
+    if not node.rational and _is_short(node):
+        narrow = Ball((1, 32 - bits))
+        while not found.rad() < narrow and (bits := 4 * bits) <= PRECISION_BITS.value:
+            check_time()
+            yield (found := ball(node, bits))
+
+
 def refinements(node: Node, bits: int = FIRST_BITS) -> Iterator[Ball]:
     """Ever better balls around a value, the cheapest first. It ends by raising `Undecided`."""
-    yield (found := ball(node, bits))
-    if (short := _is_short(node)) and not node.rational:
-        # Each step of a recurrence widens a ball. More bits mend that, and nothing there would cancel.
-        more, narrow = bits, Ball((1, 32 - bits))
-        while not found.rad() < narrow and (more := 4 * more) <= PRECISION_BITS.value:
-            check_time()
-            yield (found := ball(node, more))
+    yield from narrowing(node, bits)
     yield ball(form := simpler(node, CANCELLED), bits)
-    if short:  # then its fractions cost less than more balls would
+    if _is_short(node):  # then its fractions cost less than more balls would
         with suppress(TooLarge):
             with raised(exact_bits=min(2**16, EXACT_BITS.value)):
                 form = simpler(node, EXPANDED)

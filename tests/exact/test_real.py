@@ -394,3 +394,32 @@ def test_a_tie_along_a_recurrence_is_decided():
     loss, mass = fixed_share_loss(100, Real, exp, ln)
     with ei.limits.time_limit(60):
         assert loss == -ln(mass)
+    assert str(loss) == f"about {loss.digits()}"
+
+
+def test_a_tie_in_the_last_step_of_a_recurrence_is_decided():
+    """AdaHedge, whose mixability gap is exactly 0 in a round where all experts lose the same."""
+    totals, gap, ties = [0, 0, 0], Real(1), []
+    with ei.limits.time_limit(60):
+        for step in range(40):
+            losses, rate = [Fraction((1 + step * step + j * step) % 5, 4) for j in range(3)], ln(3) / gap
+            weights = [exp(-rate * total) for total in totals]
+            mean = sum(map(operator.mul, weights, losses)) / sum(weights)
+            mixed = sum(w * exp(-rate * loss) for w, loss in zip(weights, losses, strict=True)) / sum(weights)
+            ties.append(mean == -ln(mixed) / rate)
+            gap += 0 if ties[-1] else mean + ln(mixed) / rate
+            totals = list(map(operator.add, totals, losses))
+    assert ties == [step % 5 == 0 for step in range(40)]
+
+
+@given(st.integers(8, 12), st.integers(-1, 1))
+def test_a_deep_value_is_zero_only_if_it_is(depth, offset):
+    x = sqrt(2)
+    for _ in range(depth):
+        x = ln(1 + x)
+    assert ((x + 1) ** 2 - x * x - 2 * x - 1 + offset * x / 10**60).sign() == offset
+
+
+def test_a_factor_common_to_a_sum_leaves_its_logarithm():
+    terms = [exp(k * pi) for k in (1, 3, 4)]
+    assert ln(sum(term * sqrt(pi) for term in terms)) == ln(sum(terms)) + ln(pi) / 2
