@@ -158,8 +158,14 @@ class Alphabet(tuple[str, ...]):
             )
         return places.astype(self.dtype)
 
+    @cached_property
+    def _codes(self) -> Array:
+        return np.array(list(map(ord, self)), "<u4")
+
     def decode(self, places: Iterable[int]) -> Symbols:
         """A string where the symbols are characters, and otherwise a list."""
+        if self.of_characters and isinstance(places, np.ndarray) and places.dtype.kind in "iu":
+            return self._codes[places].tobytes().decode("utf-32-le", "surrogatepass")
         symbols = [self[place] for place in (places.tolist() if isinstance(places, np.ndarray) else places)]
         return "".join(symbols) if self.of_characters else symbols
 

@@ -1,6 +1,6 @@
 """Many classes of sequences at once, as a `History`. Each tracker keeps one part of what tells them apart."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
@@ -168,7 +168,7 @@ class Level:
 
     length: int
     batch: Batch
-    member: Callable[[int], list[int]]
+    member: Callable[[int], Iterable[int]]
     sizes: Callable[[Array], Real]
 
 

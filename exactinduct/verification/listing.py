@@ -61,8 +61,8 @@ class Listing:
             ancestors = parents[ancestors]
         counts = np.array(rows[::-1])
 
-        def member(index: int) -> list[int]:
-            return list(np.repeat(self.firsts, counts[:, index]).tolist())
+        def member(index: int) -> Array:
+            return np.repeat(self.firsts, counts[:, index])
 
         def sizes(indices: Array) -> Real:
             return unexpanded(

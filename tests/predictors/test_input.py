@@ -156,3 +156,10 @@ def test_bad_input_names_its_cause(attempt, message):
 def test_too_much_is_refused(attempt):
     with pytest.raises(ei.TooLarge, match="limit"):
         attempt()
+
+
+@pytest.mark.parametrize("alphabet", ["01", "\0\ufeff\ud83d\ude00\U0001f600", ["sun", "r"]], ids=ascii)
+def test_an_array_of_places_is_written_as_its_symbols(alphabet):
+    symbols = ei.Alphabet(alphabet)
+    for places in ([], [1, 0], [*range(len(symbols))] * 2):
+        assert list(symbols.decode(np.array(places, symbols.dtype))) == [alphabet[at] for at in places]
