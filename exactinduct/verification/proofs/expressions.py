@@ -29,9 +29,7 @@ def symbolic(
     claim = parse(expression, alphabet=alphabet, reader=reader)
     if claim.term.is_truth:
         raise InvalidInput("This is a claim, not a number. Use prove.")
-    inside = {
-        name: Between(b.low, b.high, b.low < b.high) for name, b in reader.parameters([claim.term]).items()
-    }
+    inside = {name: Between(b.low, b.high, b.low < b.high) for name, b in reader.parameters().items()}
     problem = Problem(claim.term, claim.alphabet, 0, inside)
     past = problem.past(cell := problem.whole())
     try:

@@ -15,14 +15,7 @@ from exactinduct.predictors.chains import FiniteState
 from exactinduct.predictors.consensus import labelled
 from exactinduct.predictors.rows import by_symbol, listed
 from exactinduct.verification.between import Between
-from exactinduct.verification.proofs.models import (
-    OutOfReach,
-    Parametric,
-    contents,
-    entries,
-    is_parametric,
-    shape,
-)
+from exactinduct.verification.proofs.models import OutOfReach, Parametric, entries, is_parametric, shape
 from exactinduct.verification.proofs.writing import written
 from exactinduct.verification.rule import Rule
 
@@ -32,23 +25,23 @@ def _own_parameter(rule: Predictor) -> InvalidInput:
 
 
 class _Definitions(Definitions):
-    """Notes the rules whose parameters are the claim's own: a `Rule` knows one by its name alone."""
-
-    def __init__(self, names: Mapping[str, Any] | None, reader: Reader) -> None:
-        super().__init__(names, reader)
-        self.rules: set[Predictor] = set()
+    """Takes only predictors whose parameters are the claim's own: a `Rule` knows one by its name alone."""
 
     def completed(self, predictor: Any, scope: Mapping[str, Any]) -> Any:
         closed = super().completed(predictor, scope)
-        if isinstance(closed, Rule):
-            (inner := Reader(closed.given_names)).read(closed.text)
-            for name, between in inner.definitions.parameters.items():
-                if name not in self.given or name in predictor.given_names or name in scope:
-                    raise _own_parameter(closed)
-                self.value(name)
-                if self.parameters.get(name) != between:
-                    raise _own_parameter(closed)
-            self.rules.add(closed)
+        if not isinstance(closed, Predictor) or isinstance(closed, Parametric) or not is_parametric(closed):
+            return closed
+        if not isinstance(closed, Rule):  # it was built in Python, around a Rule
+            raise _own_parameter(closed)
+        inner = SymbolicReader(closed.given_names)  # which checks the rules inside this one
+        for formula in entries(inner.read(closed.text)):
+            inner.number(formula)  # a string in a list is read only now
+        for name, between in inner.definitions.parameters.items():
+            if name not in self.given or name in predictor.given_names or name in scope:
+                raise _own_parameter(closed)
+            self.value(name)
+            if self.parameters.get(name) != between:
+                raise _own_parameter(closed)
         return closed
 
 
@@ -57,14 +50,11 @@ class SymbolicReader(Reader):
 
     def __init__(self, names: Mapping[str, Any] | None = None) -> None:
         super().__init__(names)
-        self.definitions: _Definitions = _Definitions(names, self)
+        self.definitions = _Definitions(names, self)
         self.parametric: dict[Parametric, None] = {}
 
-    def parameters(self, terms: list[Term]) -> dict[str, Between]:
-        """The parameters that have been met, which must be all that some terms have."""
-        for f in contents(terms)[1]:
-            if isinstance(f, Rule) and f not in self.definitions.rules and is_parametric(f):
-                raise _own_parameter(f)
+    def parameters(self) -> dict[str, Between]:
+        """The parameters that have been met."""
         found: dict[str, Any] = self.definitions.parameters
         for name, value in found.items():
             if not isinstance(value, Between):

@@ -53,7 +53,7 @@ class Run:
         constraint = None if where is None else _truth(reader, where, "where")
         terms = [claim.term, *([self.using[1]] if self.using else []), *([constraint] if constraint else [])]
         shared_alphabet(terms, claim.alphabet)
-        parameters, self.predictors = reader.parameters(terms), contents(terms)[1]
+        parameters, self.predictors = reader.parameters(), contents(terms)[1]
         if constraint is not None and (not parameters or constraint.uses & {"n", "E", *OF_SEQUENCE}):
             raise InvalidInput(
                 f"where={brief(where)} must speak of the Between parameters alone. "

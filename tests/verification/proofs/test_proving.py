@@ -237,11 +237,21 @@ def test_an_invariant_is_checked_and_not_believed(monkeypatch):
         ei.Rule("q", {"q": "p", "p": UNIT}),
         ei.Consensus([ei.Rule("p", {"p": UNIT})]),
         "Rule('p', {'h': 1})",
+        ei.Rule("L[0]", {"L": ["p"], "p": UNIT}),
+        ei.Rule("L", {"L": ["1 - p", "p"], "p": UNIT}),
     ],
 )
 def test_a_rules_own_parameter_is_not_taken_for_the_claims(rule):
     with pytest.raises(ei.InvalidInput, match=r"of its own|one meaning"):
         ei.prove("next(R, '1') <= 1/2 + 0*p", {"R": rule, "h": "1/2", "p": "Between(0, h)"})
+
+
+def test_a_rule_inside_a_predictor_has_the_claims_parameter_only_if_it_takes_it_from_there():
+    claim, own = "next(Rule('p'), '1') == next(R, '1')", ei.Rule("p", {"p": UNIT})
+    proved(claim.replace("R,", """Rule("next(Rule('p'), '1')"),"""))
+    for outer in (ei.Consensus([own]), ei.Rule("c*next(own, '1')", {"own": own})):
+        with pytest.raises(ei.InvalidInput, match="of its own"):
+            ei.prove(claim, {"R": outer, "c": 1, "p": UNIT})
 
 
 @pytest.mark.parametrize(
