@@ -214,10 +214,10 @@ def LZ78(r: Reader, alphabet: Any = "01") -> Any:
 
 def Rule(r: Reader, formula: Any, names: Any = None, alphabet: Any = None) -> Any:
     _over(r, alphabet or r.alphabet)
-    row = r.read_with(formula, names or {})
-    if not isinstance(row, list | tuple | dict):
-        row = {"1": row, "0": _rest(r, row)}
-    formulas = tuple(map(r.closed, _row(r, row)))
+    with r.inside(formula, names or {}):
+        if not isinstance(row := r.read(formula), list | tuple | dict):
+            row = {"1": row, "0": _rest(r, row)}
+        formulas = tuple(map(r.closed, _row(r, row)))
     return r.model("Rule", formulas, m.Rule(formulas=formulas))
 
 

@@ -4,13 +4,13 @@ import ast
 import re
 import warnings
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from fractions import Fraction
 from itertools import pairwise
 from keyword import iskeyword
 from math import inf
 from typing import Any
-from unicodedata import is_normalized
+from unicodedata import is_normalized, normalize
 
 from . import models as m
 from .cells import CONSTANTS, Range
@@ -40,6 +40,14 @@ def rational(text: str) -> Fraction:
         return top / bottom
     except (TypeError, ValueError, ZeroDivisionError):
         raise Malformed(f"{shown(text)} is not a rational number.") from None
+
+
+def _words(value: Any) -> set[str]:
+    """The names that the strings in a value may use."""
+    if isinstance(value, dict | list | tuple):
+        limit(len(value), "steps in reading one expression")
+        return set().union(*map(_words, value.values() if isinstance(value, dict) else value))
+    return set(re.findall(r"\w+", normalize("NFKC", value))) if isinstance(value, str) else set()
 
 
 class Reader:
@@ -100,14 +108,18 @@ class Reader:
         finally:
             self._lines.pop()
 
-    def read_with(self, text: str, names: dict[str, Any]) -> Any:
-        """The value of a Rule's formula, with its own names before the claim's."""
-        return self._read_under([*self._names, self._scope | self._defined(names)], text)
+    def inside(self, formula: str, names: dict[str, Any]) -> AbstractContextManager[None]:
+        """While a Rule is read, its own names and the generators' variables in its formula come first."""
+        variables = {name: self._scope[name] for name in _words(formula) & self._scope.keys()}
+        return self._under([*self._names, variables | self._defined(names)])
 
-    def _read_under(self, names: list[dict[str, Any]], text: str) -> Any:
+    @contextmanager
+    def _under(self, names: list[dict[str, Any]]) -> Iterator[None]:
         before, self._names = self._names, names
-        found, self._names = self.read(text), before
-        return found
+        try:
+            yield
+        finally:
+            self._names = before
 
     def term(self, op: str, *parts: Term, detail: Any = None) -> Term:
         """The one term with these parts. Arithmetic on rationals is done at once."""
@@ -233,7 +245,11 @@ class Reader:
             raise Unsupported(f"{shown(name)} is a Python object, such as a user's function.")
         if isinstance(value, Text):
             names[-1][name] = _BEING_READ
-            value = self._read_under(names, value)
+            with self._under(names):
+                value = self.read(value)
+        for own in self._names[len(names) :]:  # a string in the value would be read among these
+            if own and (both := own.keys() & _words(value)):
+                raise Malformed(f"{min(both)} has one meaning in a Rule, and another in {name}.")
         if isinstance(value, Range):
             if self.sealed:  # an argument writes out a Rule with the names that it took from the claim
                 require(self.parameters.get(name) == value, f"The parameter {name} is foreign.")

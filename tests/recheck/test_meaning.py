@@ -160,3 +160,11 @@ def test_classes_take_each_value_as_often_as_sequences_do(text, classes):
     merged = [past.at(word).value(term) for word, many in level for _ in range(many)]
     assert sorted(merged) == sorted(past.at(word).value(term) for word in words(2, 5, 5))
     assert len(level) == classes and level == sorted(level)
+
+
+def test_a_string_in_a_list_is_read_among_the_names_that_it_was_given_with():
+    names = {"b": "1/2", "L": "['b']"}
+    for formula, own in (("M[0]", "['b']"), ("M", "['1 - b', 'b']")):
+        assert truth(f"next(Rule('{formula}', {{'M': {own}, 'b': 1/4}}), '1') == 1/4", names=names) is True
+    assert truth("all(next(Rule('1*L[0]'), '1') == 1/2 for b in [1/4])", names=names) is True
+    assert truth("next(Rule('1*L[0]', {'b': 1/4}), '1') > 0", names=names) == "malformed"
