@@ -3,6 +3,7 @@
 import ast
 import inspect
 from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextvars import ContextVar
 from numbers import Rational
 from typing import Any
 
@@ -26,6 +27,7 @@ _ADVICE = {
     ast.FloorDiv: "Write floor(a / b).",
     ast.Mod: "Write a - b * floor(a / b).",
 }
+_nesting = ContextVar("nesting", default=0)  # through the Rules in a claim too, each with its own reader
 
 
 class Reader:
@@ -162,14 +164,16 @@ class Reader:
 
     def _value(self, node: ast.expr, scope: Scope) -> Any:
         self._depth += 1
+        outer = _nesting.set(_nesting.get() + 1)
         try:
-            CLAIM_NESTING.check(self._depth, "The nesting of the claim")
+            CLAIM_NESTING.check(_nesting.get(), "The nesting of the claim")
             self.spend()
             return self._form(node, scope)
         except Error as error:
             raise self._sources[-1].located(error, node) from None
         finally:
             self._depth -= 1
+            _nesting.reset(outer)
 
     def _as(self, kind: Callable[[Any], Any], node: ast.expr, scope: Scope) -> Any:
         try:

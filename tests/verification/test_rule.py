@@ -157,3 +157,15 @@ def test_a_generator_gives_a_rule_its_strings_as_strings():
 def test_a_number_with_no_text_cannot_name_a_rule():
     with pytest.raises(ei.InvalidInput, match="too long to write down"):
         ei.Rule("1/3 if a > 0 else 1/2", {"a": ei.Real("1/3") ** (2 * 10**8)})
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        {"a0": "1*L[0]", "L": ["next(Rule('L[0]'), '1')"]},
+        {f"a{k}": f"next(Rule('a{k + 1}'), '1')" for k in range(99)},
+    ],
+)
+def test_rules_inside_rules_count_toward_the_nesting(names):
+    with pytest.raises(ei.TooLarge, match="claim_nesting"):
+        ei.evaluate("a0", names, on="1")
