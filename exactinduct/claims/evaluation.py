@@ -12,8 +12,9 @@ import numpy as np
 from exactinduct.claims.terms import RUNNING, Term
 from exactinduct.errors import InvalidInput, Undefined
 from exactinduct.exact import Arithmetic, Q, Real, RealLike, Value, classes, exp, ln
+from exactinduct.exact.aggregates import largest
 from exactinduct.exact.columns import Array
-from exactinduct.exact.real import ONE, ZERO, floor, largest, total, unexpanded
+from exactinduct.exact.real import ONE, ZERO, floor, total, unexpanded
 from exactinduct.limits import Limit, check_time
 from exactinduct.predictors import Predictor
 from exactinduct.predictors.automata import Contexts

@@ -1,8 +1,8 @@
 """`Real`: exact reals and the two infinities. A comparison is right, or raises `Undecided`."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from fractions import Fraction
-from functools import cached_property, cmp_to_key
+from functools import cached_property
 from typing import Any, Literal, NoReturn, TypeAlias
 
 import numpy as np
@@ -319,42 +319,6 @@ def sqrt(x: RealLike) -> Real:
 def floor(x: Real) -> Real:
     """The greatest integer not above x. An infinity stays as it is."""
     return x if x.infinite else wrap(classes.floor(x.node))
-
-
-def largest(values: Sequence[Real]) -> Real:
-    """The maximum."""
-    if any(value.infinite for value in values):
-        finite = [value for value in values if not value.infinite]
-        return inf if any(value.infinite > 0 for value in values) else largest(finite) if finite else -inf
-    return (
-        wrap(classes.maximum([value.node for value in values]))
-        if any(v.node.size for v in values)
-        else max(values)
-    )
-
-
-def ranked(values: Sequence[Real]) -> list[list[int]]:
-    """The places of some finite values, greatest first, in groups that tie exactly."""
-    balls = [signs.ball(value.node) for value in values]
-
-    def order(i: int, j: int) -> int:
-        return -1 if balls[i] > balls[j] else 1 if balls[i] < balls[j] else values[i].margin(values[j]).sign()
-
-    likely = sorted(range(len(values)), key=lambda place: balls[place].mid(), reverse=True)
-    groups: list[list[int]] = []
-    for place in sorted(likely, key=cmp_to_key(order)):
-        if not groups or order(groups[-1][0], place):
-            groups.append([])
-        groups[-1].append(place)
-    return [sorted(group) for group in groups]
-
-
-def weighted(values: Iterable[Real], weights: Iterable[Q]) -> Real:
-    """The sum of weight times value, for positive weights."""
-    terms = list(values)
-    if any(term.infinite for term in terms):
-        return total(terms)
-    return wrap(nodes.linear(zip((term.node for term in terms), weights, strict=True)))
 
 
 def _is_modest(base: Node, times: Any) -> bool:

@@ -13,7 +13,7 @@ import numpy as np
 
 from exactinduct.errors import TooLarge
 from exactinduct.exact import Real, fraction, integer
-from exactinduct.exact.real import ranked
+from exactinduct.exact.aggregates import ranked
 from exactinduct.learning.arguments import recorded
 from exactinduct.learning.rational_chains import (
     NOWHERE,

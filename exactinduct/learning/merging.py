@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from exactinduct.errors import InvalidInput, brief
 from exactinduct.exact import Real
-from exactinduct.exact.real import ranked
+from exactinduct.exact.aggregates import ranked
 from exactinduct.learning.arguments import finite_state, recorded
 from exactinduct.learning.rational_chains import NOWHERE, Candidate, Numerators, likelihood, row_weight
 from exactinduct.learning.scores import Logarithms, Rows

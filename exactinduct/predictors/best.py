@@ -5,8 +5,8 @@ from typing import Any
 
 from exactinduct.errors import InvalidInput, brief
 from exactinduct.exact import RATIONALS, Arithmetic, Q, Real, Value
+from exactinduct.exact.aggregates import largest, weighted
 from exactinduct.exact.rational import ONE
-from exactinduct.exact.real import largest, weighted
 from exactinduct.predictors.base import Predictor
 from exactinduct.predictors.consensus import Committee, Consensus, needs_of
 from exactinduct.predictors.ctw import CTW

@@ -8,8 +8,9 @@ from typing import Any, TypeAlias
 from exactinduct.display import Layout
 from exactinduct.errors import InvalidInput, brief
 from exactinduct.exact import Arithmetic, Real, Value, fraction
+from exactinduct.exact.aggregates import ranked, weighted
 from exactinduct.exact.rational import ZERO
-from exactinduct.exact.real import ranked, total, weighted
+from exactinduct.exact.real import total
 from exactinduct.exact.signs import expand
 from exactinduct.predictors.alphabet import SequenceLike
 from exactinduct.predictors.base import Predictor, RuledOut, same_alphabet

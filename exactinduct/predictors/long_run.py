@@ -5,9 +5,9 @@ from fractions import Fraction
 from typing import Any
 
 from exactinduct.exact import Q, Real, fraction, ln, ratio
+from exactinduct.exact.aggregates import weighted
 from exactinduct.exact.linear import Matrix, absorption, closed_classes, stationary
 from exactinduct.exact.rational import ONE, ZERO
-from exactinduct.exact.real import weighted
 from exactinduct.predictors.rows import Row
 
 

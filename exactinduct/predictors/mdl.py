@@ -6,8 +6,8 @@ from functools import reduce
 from typing import Any, NamedTuple
 
 from exactinduct.exact import RATIONALS, Arithmetic, Q, Real, Value
+from exactinduct.exact.aggregates import largest
 from exactinduct.exact.arithmetic import Balls
-from exactinduct.exact.real import largest
 from exactinduct.limits import check_time
 from exactinduct.predictors.base import RuledOut
 from exactinduct.predictors.chains import FiniteState

@@ -6,9 +6,10 @@ from typing import Any
 
 from exactinduct.display import Displayed, Layout, joined
 from exactinduct.exact import Real, ln
+from exactinduct.exact.aggregates import ranked, weighted
 from exactinduct.exact.nodes import log1p
 from exactinduct.exact.rational import ONE
-from exactinduct.exact.real import ranked, weighted, wrap
+from exactinduct.exact.real import wrap
 from exactinduct.predictors.alphabet import SequenceLike
 from exactinduct.predictors.base import Predictor, RuledOut
 from exactinduct.predictors.consensus import Consensus, Experts

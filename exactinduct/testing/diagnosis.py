@@ -15,7 +15,7 @@ import numpy as np
 from exactinduct.coding.coder import walking
 from exactinduct.errors import InvalidInput, brief
 from exactinduct.exact import Q, ln
-from exactinduct.exact.real import ranked
+from exactinduct.exact.aggregates import ranked
 from exactinduct.predictors import MDL, Predictor
 from exactinduct.predictors.alphabet import abbreviated
 from exactinduct.testing.comparison import GIVES, Comparison, Failure

@@ -6,8 +6,8 @@ from typing import Any
 from exactinduct.claims import Claim, Names, parse
 from exactinduct.errors import Error, InvalidInput, Undecided, Undefined
 from exactinduct.exact import Real
+from exactinduct.exact.aggregates import largest
 from exactinduct.exact.columns import Array
-from exactinduct.exact.real import largest
 from exactinduct.limits import OutOfTime
 from exactinduct.predictors.alphabet import AlphabetLike, SequenceLike, Symbols, abbreviated
 from exactinduct.predictors.history import Recorded

@@ -12,10 +12,11 @@ from hypothesis import strategies as st
 
 from exactinduct import Real, TooLarge, Undecided, Undefined, exp, inf, limits, ln, pi, sqrt
 from exactinduct.exact import balls, classes, leaves, nodes, rational, signs
+from exactinduct.exact.aggregates import largest
 from exactinduct.exact.arithmetic import Ball
 from exactinduct.exact.columns import Column
 from exactinduct.exact.enclosures import UNKNOWN
-from exactinduct.exact.real import by_class, floor, largest, unexpanded, wrap
+from exactinduct.exact.real import by_class, floor, unexpanded, wrap
 from exactinduct.exact.sums import WeightedSum, canonical, summed
 
 SIZE, BITS, TINY = 4, 2000, Fraction(1, 10**40)

@@ -19,7 +19,8 @@ import exactinduct as ei
 from exactinduct import Real, exp, inf, ln, log2, pi, sqrt
 from exactinduct.claims import constant
 from exactinduct.exact import Q
-from exactinduct.exact.real import by_class, floor, largest, plain, ranked, weighted
+from exactinduct.exact.aggregates import largest, ranked, weighted
+from exactinduct.exact.real import by_class, floor, plain
 
 small = st.fractions(-6, 6, max_denominator=6)
 smooth = st.builds(
