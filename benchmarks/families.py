@@ -61,6 +61,10 @@ def results() -> Iterator[Result]:
     )
     yield scoring("FixedShare of 3 coins", lambda _: switching, 10**5)
     yield scoring("Best of it", lambda _: ei.Best(switching), 10**5)
+    coins = [ei.Bernoulli(Fraction(k, 101)) for k in range(1, 101)]
+    yield scoring("MDL of 100 coins", lambda _: ei.MDL(coins), 10**6)
+    for name, source in [("100 coins mixed", ei.Consensus(coins)), ("HiddenMarkov", HIDDEN), ("KT", ei.KT())]:
+        yield growth(f"`sample` 10^6 from {name}", *(partial(source.sample, n, 0) for n in (10**5, 10**6)))
     trees = (partial(ei.CTW(12).most_probable_tree, HIDDEN.sample(n, seed=0)) for n in (10**4, 10**5))
     yield growth("The most probable tree of depth 12, 100,000 symbols", *trees)
     for name, predictor, length in [

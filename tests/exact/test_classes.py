@@ -311,3 +311,10 @@ def test_a_choice_or_a_power_knows_only_what_holds_in_every_class():
     node = leaves.choice([column([1, 2]).node, column([-3, -4]).node], np.array([0, 1]))
     assert classes.all_signs(node).tolist() == [1, -1] and classes.exact(node).entries() == [1, -4]
     assert node.rational and (column([2, 3]) ** column([1, 2])).node.rational
+
+
+def test_exact_arrays_take_rational_logarithms_and_leave_all_others():
+    x, y = by_class(np.array([2, 3, 5])), by_class(np.array([4, 8, 26]))
+    assert classes._exact_signs((2 * ln(x) - ln(y)).node).tolist() == [0, 1, -1]
+    for other in (pi * ln(x), ln(x + pi), ln(x) ** 2, ln(x) * ln(y)):
+        assert classes._exact_signs((other - ln(y)).node) == UNKNOWN

@@ -314,3 +314,8 @@ def test_an_exponent_never_wraps_around():
             UNKNOWN,
             1,
         ]
+
+
+@pytest.mark.parametrize("far", [2**41, -(2**41)])
+def test_only_the_entry_that_is_out_of_range_is_given_up(far):
+    assert Enclosure(0.5, np.array([far, 1]), 0.0).tamed().signs().tolist() == [UNKNOWN, 1]

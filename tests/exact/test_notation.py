@@ -93,3 +93,10 @@ def test_the_rationals_of_sympy_never_meet_a_float():
     assert (third * ln(8)).exact() == (ln(8) / 3).exact() and (above - third) + third == above
     with pytest.raises(ei.InvalidInput, match="log"):
         assert ln(2) != sympy.log(2)
+
+
+def test_a_formula_of_few_parts_and_many_digits_is_not_written_for_a_reader():
+    x = pi * (10**50 + 1)
+    for _ in range(12):  # each step doubles the text
+        x = wrap(nodes.add(nodes.log1p(x.node), x.node))
+    assert x.exact() is None
