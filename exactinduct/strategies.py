@@ -283,12 +283,18 @@ def chains(
     row = rows(symbols, max_denominator=max_denominator, positive=positive)
     state = st.tuples(row, st.tuples(*[st.integers(0, most - 1)] * len(symbols)))
 
-    def chain(states: list[Any]) -> Chain:
-        # Next states wrap around, so that dropping a state leaves a chain.
-        moves = [zip(symbols, *pair, strict=True) for pair in states]
-        return Chain({i: {y: (p, j % len(moves)) for y, p, j in m} for i, m in enumerate(moves)}, 0, symbols)
+    def chain(states: list[Any], ring: bool) -> Chain:
+        table = {}
+        for i, (chances, targets) in enumerate(states):
+            # Next states wrap around, so that dropping a state leaves a chain. Those drawn at random seldom
+            # make a long cycle, so in a ring each state's likeliest symbol leads to the state after it.
+            following = list(targets)
+            if ring:
+                following[chances.index(max(chances))] = i + 1
+            table[i] = {y: (p, j % len(states)) for y, p, j in zip(symbols, chances, following, strict=True)}
+        return Chain(table, 0, symbols)
 
-    return st.lists(state, min_size=least, max_size=most).map(chain)
+    return st.builds(chain, st.lists(state, min_size=least, max_size=most), st.booleans())
 
 
 @_shown_as_called

@@ -114,3 +114,19 @@ def test_a_strategy_shows_as_its_call(call):
 def test_an_order_with_too_many_contexts_is_refused_at_once():
     with pytest.raises(ei.TooLarge, match="max_order"):
         es.markov_sources(max_order=40)
+
+
+def test_chains_often_go_round_all_their_states():
+    rounds = []
+
+    @settings(max_examples=200)
+    @given(es.chains(min_states=5, max_states=5))
+    def follow(chain):
+        state, seen = chain.automaton.start, set()
+        while state not in seen and state in chain.rows:
+            seen.add(state)
+            state = chain.automaton.advance(state, chain.rows[state].index(max(chain.rows[state])))
+        rounds.append(len(seen) == 5 and state == chain.automaton.start)
+
+    follow()
+    assert len(rounds) / 20 < sum(rounds) < len(rounds)  # with next states at random, it is 4!/5^5 of them
