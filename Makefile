@@ -1,4 +1,4 @@
-# Each target sets up .venv first. It needs only Python 3.11 or later: make PYTHON=python3.12 chooses one.
+# Each target sets up .venv first. It needs only Python 3.15 or later: make PYTHON=python3.15 chooses one.
 PYTHON ?= python3
 BIN := .venv/bin
 
@@ -30,7 +30,7 @@ clean:
 	rm -rf .venv build dist .hypothesis .mypy_cache .ruff_cache .pytest_cache .import_linter_cache
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "exactinduct needs Python 3.11 or later: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15) and "exactinduct needs Python 3.15 or later: make PYTHON=python3.15")'
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml | $(BIN)/pip

@@ -77,7 +77,7 @@ class Marked(str):
     latex: Callable[[], str]
     html: Callable[[], str]
 
-    def __new__(cls, text: str, latex: Callable[[], str], html: Callable[[], str] | None = None) -> "Marked":
+    def __new__(cls, text: str, latex: Callable[[], str], html: Callable[[], str] | None = None) -> Marked:
         self = super().__new__(cls, text)
         self.latex, self.html = latex, html or (lambda: to_html(text))
         return self

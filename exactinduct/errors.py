@@ -1,6 +1,7 @@
 """What can go wrong. Every error of ours derives from `Error`."""
 
 from collections.abc import Iterable
+lazy from difflib import get_close_matches
 
 
 class Error(Exception):
@@ -42,8 +43,6 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     >>> did_you_mean("bernouli", ["Bernoulli", "KT"])
     ' Did you mean Bernoulli?'
     """
-    from difflib import get_close_matches
-
     spelled = {name.lower(): name for name in known}
     return "".join(
         f" Did you mean {spelled[near]}?" for near in get_close_matches(word.lower(), spelled, n=1)

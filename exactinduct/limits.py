@@ -6,14 +6,13 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from numbers import Real
-from types import MappingProxyType
 
 from exactinduct.errors import InvalidInput, TooLarge, brief, did_you_mean
 
-_overrides: ContextVar[Mapping[str, int]] = ContextVar("limits", default=MappingProxyType({}))
+_overrides: ContextVar[Mapping[str, int]] = ContextVar("limits", default=frozendict())
 _deadlines: ContextVar[tuple[tuple[Callable[[], float], float], ...]] = ContextVar("deadlines", default=())
 
-DEFAULTS: Mapping[str, int] = MappingProxyType(
+DEFAULTS: Mapping[str, int] = frozendict(
     {
         "literal_digits": 1_000_000,
         "exact_bits": 2**28,

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import wraps
 from itertools import cycle, islice, pairwise, product
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn, SearchStrategy
@@ -40,14 +40,12 @@ __all__ = [
     "weights",
 ]
 
-P = ParamSpec("P")
-T = TypeVar("T")
 
 _SEEDS = st.integers(0, 2**24 - 1)
 _SPELLED_OUT = 256  # Hypothesis gives up on an example of a few thousand choices, so longer ones use a seed
 
 
-def _shown_as_called(build: Callable[P, SearchStrategy[T]]) -> Callable[P, SearchStrategy[T]]:
+def _shown_as_called[**P, T](build: Callable[P, SearchStrategy[T]]) -> Callable[P, SearchStrategy[T]]:
     """Make a strategy's repr the call that built it, which `search` prints and writes into test files."""
 
     @wraps(build)

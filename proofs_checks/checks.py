@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from fractions import Fraction
 from itertools import product
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from hypothesis import HealthCheck, Phase, find, settings
 from hypothesis.errors import NoSuchExample
@@ -13,7 +13,6 @@ from hypothesis.strategies import SearchStrategy
 
 import exactinduct as ei
 
-T = TypeVar("T")
 Names = Mapping[str, Any] | None
 DRAWS = 50
 
@@ -70,7 +69,7 @@ def verified(text: str, claim: str, names: Names = None, *, up_to: int) -> Check
     return Check(text, bool(verdict), Strength.EXHAUSTIVE, f"length {up_to}", _witness(verdict))
 
 
-def exhausted(text: str, holds: Callable[[T], object], cases: Iterable[T], size: str) -> Check:
+def exhausted[T](text: str, holds: Callable[[T], object], cases: Iterable[T], size: str) -> Check:
     """A statement for each of finitely many cases."""
     if not (cases := list(cases)):
         raise ValueError(f"There is no case of: {text}")
@@ -78,7 +77,7 @@ def exhausted(text: str, holds: Callable[[T], object], cases: Iterable[T], size:
     return Check(text, not witness, Strength.EXHAUSTIVE, size, witness)
 
 
-def tested(
+def tested[T](
     text: str, holds: Callable[[T], object], cases: SearchStrategy[T], always: Sequence[T] = ()
 ) -> Check:
     """A Hypothesis property, on seeded draws and on the rare cases that are `always` tried."""

@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from inspect import getdoc
-from typing import TypeAlias
 
 from proofs_checks.checks import Check, Strength
 
 TRUE, REPAIRED, FALSE = "true as printed", "true after repair", "false as printed"
-Checks: TypeAlias = Iterator[Check]
+type Checks = Iterator[Check]
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ class Row:
         """The result in our words."""
         return " ".join((getdoc(self.checks) or "").split())
 
-    def run(self) -> "Result":
+    def run(self) -> Result:
         """Run the checks. An error, such as an undecided verdict, fails this row and spares the others."""
         try:
             return Result(self, tuple(self.checks()))

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
 from math import prod
-from typing import TypeAlias
 
 from hypothesis import strategies as st
 
@@ -13,7 +12,7 @@ from exactinduct import strategies as es
 from proofs_checks.checks import also, broken, decided, exhausted, proved, repaired, strings, tested
 from proofs_checks.ledger import REPAIRED, Checks, row
 
-Cylinder: TypeAlias = dict[int, set[str]]  # the symbols allowed at some positions
+type Cylinder = dict[int, set[str]]  # the symbols allowed at some positions
 
 
 def oblivious(alphabet: str = "01", *, positive: bool = False) -> st.SearchStrategy[ei.Predictor]:

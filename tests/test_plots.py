@@ -52,7 +52,7 @@ def test_the_posterior_is_that_of_each_prefix(sequence):
     lengths = list(range(len(sequence) + 1))
     shares = plots.posteriors.shares_along(G, G.recorded(sequence), lengths)
     for n in lengths:
-        assert all(map(near, shares[:, n], G.posterior(sequence[:n]).values()))
+        assert all(map(near, shares[:, n], G.posterior(sequence[:n]).values(), strict=True))
 
 
 def test_many_experts_on_a_long_sequence():

@@ -1,7 +1,7 @@
 """The claim language: text to a typed tree. It is read with `ast`, and never executed."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 from exactinduct.claims.evaluation import alpha
 from exactinduct.claims.names import Parameter
@@ -13,7 +13,7 @@ from exactinduct.predictors.base import same_alphabet
 
 __all__ = ["Claim", "Names", "Parameter", "Reader", "Term", "alpha", "constant", "parse", "shared_alphabet"]
 
-Names: TypeAlias = Mapping[str, Any] | None
+type Names = Mapping[str, Any] | None
 
 
 def constant(text: str, names: Names = None) -> Any:

@@ -160,7 +160,7 @@ class Evaluation:
         history: History = self.history
         return history.once(("next", predictor, symbol), lambda: predictor.conditional(history, symbol))
 
-    def later(self, symbol: int) -> "Evaluation":
+    def later(self, symbol: int) -> Evaluation:
         """The values after one more symbol."""
         check_time()
         if symbol not in self._after:
@@ -187,15 +187,15 @@ class Evaluation:
         _partial_sums[term] = wanted, value
         return value
 
-    def passes(self, term: Term) -> Iterator["Evaluation"]:
+    def passes(self, term: Term) -> Iterator[Evaluation]:
         """The values in each pass of a `loop`."""
         return self._each(term, self._range(term))
 
-    def within(self, bound: dict[Term, Real]) -> "Evaluation":
+    def within(self, bound: dict[Term, Real]) -> Evaluation:
         """The values on the same history, with these variables."""
         return type(self)(self.history, bound)
 
-    def _each(self, term: Term, values: range) -> Iterator["Evaluation"]:
+    def _each(self, term: Term, values: range) -> Iterator[Evaluation]:
         for value in values:
             check_time()
             inner = self.within({**self.bound, term.detail[1]: Real(value)})
@@ -212,13 +212,13 @@ class Evaluation:
         """The value of a truth."""
         return self.judge(term) is not None
 
-    def judge(self, term: Term) -> "list[Real] | None":
+    def judge(self, term: Term) -> list[Real] | None:
         """None if a truth is false, and otherwise the margins of the inequalities that it asserts."""
         if term not in self._truths:
             self._truths[term] = self.judged(term)
         return self._truths[term]
 
-    def judged(self, term: Term) -> "list[Real] | None":
+    def judged(self, term: Term) -> list[Real] | None:
         """What `judge` remembers."""
         if term.op == "compare":
             left, right = map(self.number, term.arguments)

@@ -5,18 +5,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from itertools import product as combinations
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 from exactinduct.claims.evaluation import CLAIM_TERMS
 from exactinduct.claims.terms import Term
 from exactinduct.errors import InvalidInput, brief, did_you_mean
 from exactinduct.exact import Q, Real, exp, inf, integer, pi
 from exactinduct.predictors import Alphabet
+lazy from exactinduct.claims.reader import Reader
 
-if TYPE_CHECKING:
-    from exactinduct.claims.reader import Reader
-
-F = TypeVar("F", bound=Callable[..., Any])
 CONSTANTS: dict[str, Real] = {"pi": pi, "e": exp(1), "inf": inf}
 FUNCTIONS: dict[str, Callable[..., Any]] = {}
 
@@ -38,7 +35,7 @@ class Loop:
     body: Any
 
 
-def builtin(function: F) -> F:
+def builtin[F: Callable[..., Any]](function: F) -> F:
     """Register a function under its name, less any underscore that keeps it apart from Python's."""
     FUNCTIONS[function.__name__.rstrip("_")] = function
     return function
@@ -57,7 +54,7 @@ def check_call(
         raise InvalidInput(f"{name}({', '.join(known)}) cannot take this: {error}.{hint}") from None
 
 
-def _applied(op: str, r: "Reader", x: Any, /) -> Term:
+def _applied(op: str, r: Reader, x: Any, /) -> Term:
     return r.term(op, r.number(x))
 
 
@@ -65,74 +62,74 @@ for _op in ("ln", "exp", "abs", "floor", "factorial"):
     FUNCTIONS[_op] = partial(_applied, _op)
 
 
-def _over_ln2(r: "Reader", x: Term) -> Term:
+def _over_ln2(r: Reader, x: Term) -> Term:
     return r.term("divide", x, r.term("ln", r.constant(2)))
 
 
 @builtin
-def log(r: "Reader", *x: Any) -> Term:
+def log(r: Reader, *x: Any) -> Term:
     raise InvalidInput("A bare log does not say its base. Write ln for nats, or log2 for bits.")
 
 
 @builtin
-def log2(r: "Reader", x: Any, /) -> Term:
+def log2(r: Reader, x: Any, /) -> Term:
     return r.marked("log2", _over_ln2(r, r.term("ln", r.number(x))))
 
 
 @builtin
-def bits(r: "Reader", x: Any, /) -> Term:
+def bits(r: Reader, x: Any, /) -> Term:
     return r.marked("bits", _over_ln2(r, r.number(x)))
 
 
 @builtin
-def sqrt(r: "Reader", x: Any, /) -> Term:
+def sqrt(r: Reader, x: Any, /) -> Term:
     return r.term("power", r.number(x), r.constant(Q(1, 2)))
 
 
 @builtin
-def ceil(r: "Reader", x: Any, /) -> Term:
+def ceil(r: Reader, x: Any, /) -> Term:
     return r.term("negate", r.term("floor", r.term("negate", r.number(x))))
 
 
 @builtin
-def binom(r: "Reader", whole: Any, part: Any, /) -> Term:
+def binom(r: Reader, whole: Any, part: Any, /) -> Term:
     counts = r.number(whole), r.number(part), r.term("sum", r.number(whole), r.term("negate", r.number(part)))
     top, *bottom = (r.term("factorial", count) for count in counts)
     return r.term("divide", top, r.term("multiply", *bottom))
 
 
 @builtin
-def alpha(r: "Reader", /, q: Any, delta: Any) -> Term:
+def alpha(r: Reader, /, q: Any, delta: Any) -> Term:
     return r.term("alpha", r.number(q), r.number(delta))
 
 
 @builtin
-def count(r: "Reader", symbol: Any, /) -> Term:
+def count(r: Reader, symbol: Any, /) -> Term:
     return r.term("count", detail=r.symbol(symbol))
 
 
 @builtin
-def outcome(r: "Reader", symbol: Any, /) -> Term:
+def outcome(r: Reader, symbol: Any, /) -> Term:
     return r.term("outcome", detail=r.symbol(symbol))
 
 
 @builtin
-def P(r: "Reader", f: Any, /) -> Term:
+def P(r: Reader, f: Any, /) -> Term:
     return r.term("P", detail=r.predictor(f))
 
 
 @builtin
-def Ent(r: "Reader", f: Any, /) -> Term:
+def Ent(r: Reader, f: Any, /) -> Term:
     return r.marked("nats", r.term("negate", r.term("ln", P(r, f))))
 
 
 @builtin
-def regret(r: "Reader", f: Any, g: Any, /) -> Term:
+def regret(r: Reader, f: Any, g: Any, /) -> Term:
     return r.term("sum", Ent(r, f), r.term("negate", Ent(r, g)))
 
 
 @builtin
-def next_(r: "Reader", f: Any, symbol: Any, /) -> Term:
+def next_(r: Reader, f: Any, symbol: Any, /) -> Term:
     r.predictor(f).require("next", semimeasure=True)
     return r.term("next", detail=(r.predictor(f), r.symbol(symbol)))
 
@@ -149,7 +146,7 @@ def _closed(term: Term, name: str, *, has_outcome: bool = False) -> Term:
 
 
 @builtin
-def step(r: "Reader", x: Any, /, under: Any) -> Term:
+def step(r: Reader, x: Any, /, under: Any) -> Term:
     r.predictor(under).require("step")
     if "outcome" in r.number(x).uses:
         raise InvalidInput("outcome(...) cannot stand inside step(...). Move it outside, or use count(...).")
@@ -157,50 +154,50 @@ def step(r: "Reader", x: Any, /, under: Any) -> Term:
 
 
 @builtin
-def total(r: "Reader", x: Any, /) -> Term:
+def total(r: Reader, x: Any, /) -> Term:
     return r.term("total", _closed(r.number(x), "total", has_outcome=True))
 
 
 @builtin
-def product(r: "Reader", x: Any, /) -> Term:
+def product(r: Reader, x: Any, /) -> Term:
     return r.term("product", _closed(r.number(x), "product", has_outcome=True))
 
 
 @builtin
-def ever(r: "Reader", c: Any, /) -> Term:
+def ever(r: Reader, c: Any, /) -> Term:
     return r.term("ever", _closed(r.truth(c), "ever"))
 
 
 @builtin
-def E(r: "Reader", x: Any, /, under: Any) -> Term:
+def E(r: Reader, x: Any, /, under: Any) -> Term:
     r.predictor(under).require("under=")
     return r.term("E", _closed(r.number(x), "E"), detail=r.predictor(under))
 
 
 @builtin
-def Pr(r: "Reader", c: Any, /, under: Any) -> Term:
+def Pr(r: Reader, c: Any, /, under: Any) -> Term:
     return E(r, r.term("if", _closed(r.truth(c), "Pr"), r.constant(1), r.constant(0)), under)
 
 
 @builtin
-def KL(r: "Reader", f: Any, g: Any, /) -> Term:
+def KL(r: Reader, f: Any, g: Any, /) -> Term:
     r.predictor(g).require("KL", semimeasure=True)
     r.predictor(f).require("KL")
     return E(r, regret(r, g, f), f)
 
 
 @builtin
-def mass(r: "Reader", f: Any, /) -> Term:
+def mass(r: Reader, f: Any, /) -> Term:
     return r.term("E", r.constant(1), detail=r.predictor(f))
 
 
 @builtin
-def implies(r: "Reader", a: Any, b: Any, /) -> Term:
+def implies(r: Reader, a: Any, b: Any, /) -> Term:
     return r.term("implies", r.truth(a), r.truth(b))
 
 
 @builtin
-def theorem1(r: "Reader", G: Any, /) -> Term:
+def theorem1(r: Reader, G: Any, /) -> Term:
     (mixture, parts), bounds = r.consensus(G), []
     for label, expert, weight in parts:
         bound = r.term("sum", Ent(r, expert), r.term("negate", r.term("ln", weight)))
@@ -210,13 +207,13 @@ def theorem1(r: "Reader", G: Any, /) -> Term:
 
 
 @builtin
-def theorem2(r: "Reader", G: Any, /) -> Term:
+def theorem2(r: Reader, G: Any, /) -> Term:
     mixture, parts = r.consensus(G)
     average = r.term("sum", *(r.term("multiply", weight, Ent(r, expert)) for _, expert, weight in parts))
     return r.comparison(Ent(r, mixture), "<=", average, "Ent(consensus) <= sum(weight * Ent(expert))")
 
 
-def _reduced(name: str, op: str, r: "Reader", /, *items: Any) -> Term:
+def _reduced(name: str, op: str, r: Reader, /, *items: Any) -> Term:
     read = r.truth if op in ("and", "or") else r.number
     if len(items) == 1 and isinstance(loop := items[0], Loop):
         return r.term("loop", loop.over.first, loop.over.stop, read(loop.body), detail=(op, loop.variable))
@@ -233,7 +230,7 @@ for _name, _op in {"all": "and", "any": "or", "sum": "sum", "min": "min", "max":
 
 
 @builtin
-def range_(r: "Reader", first: Any, stop: Any = None, /) -> list[Term] | Range:
+def range_(r: Reader, first: Any, stop: Any = None, /) -> list[Term] | Range:
     ends = (r.constant(0), r.number(first)) if stop is None else (r.number(first), r.number(stop))
     if any(end.uses for end in ends):
         return Range(*ends)
@@ -243,12 +240,12 @@ def range_(r: "Reader", first: Any, stop: Any = None, /) -> list[Term] | Range:
 
 
 @builtin
-def len_(r: "Reader", items: Any, /) -> Term:
+def len_(r: Reader, items: Any, /) -> Term:
     return r.constant(len(r.listed(items)))
 
 
 @builtin
-def zip_(r: "Reader", /, *lists: Any) -> list[tuple[Any, ...]]:
+def zip_(r: Reader, /, *lists: Any) -> list[tuple[Any, ...]]:
     columns = list(map(r.listed, lists))
     if len(set(map(len, columns))) > 1:
         raise InvalidInput(
@@ -258,7 +255,7 @@ def zip_(r: "Reader", /, *lists: Any) -> list[tuple[Any, ...]]:
 
 
 @builtin
-def trees(r: "Reader", /, depth: Any, alphabet: Any = "01") -> list[list[Any]]:
+def trees(r: Reader, /, depth: Any, alphabet: Any = "01") -> list[list[Any]]:
     """Every set of contexts, written oldest symbol first, that is a full tree up to this depth."""
     symbols = Alphabet(r.data(alphabet))
     found: list[list[tuple[int, ...]]] = [[()]]

@@ -5,7 +5,7 @@ import keyword
 import re
 import unicodedata
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -17,9 +17,7 @@ from exactinduct.errors import InvalidInput, brief, did_you_mean
 from exactinduct.exact import Real, rational
 from exactinduct.predictors import Predictor
 from exactinduct.predictors.registry import families
-
-if TYPE_CHECKING:
-    from exactinduct.claims.reader import Reader
+lazy from exactinduct.claims.reader import Reader
 
 
 class UnknownName(InvalidInput):
@@ -83,7 +81,7 @@ def snapshot(value: Any) -> Any:
 class Definitions:
     """A user's names, each read when it is first used."""
 
-    def __init__(self, names: Mapping[str, Any] | None, reader: "Reader") -> None:
+    def __init__(self, names: Mapping[str, Any] | None, reader: Reader) -> None:
         if names is not None and not isinstance(names, Mapping):
             raise InvalidInput(f'names={brief(names)} must be a mapping, such as {{"f": ei.KT()}}.')
         self.given = {check_name(name): value for name, value in (names or {}).items()}

@@ -220,9 +220,9 @@ class Reader:
                 return self._mapping(
                     [(key, scope, value) for key, value in zip(node.keys, node.values, strict=True)]
                 )
-            case ast.DictComp():
+            case ast.DictComp(value=ast.expr() as entry):
                 return self._mapping(
-                    [(node.key, inner, node.value) for inner in self._scopes(node.generators, scope)]
+                    [(node.key, inner, entry) for inner in self._scopes(node.generators, scope)]
                 )
             case ast.ListComp() | ast.GeneratorExp():
                 return self._generator(node, scope)

@@ -2,12 +2,10 @@
 
 import ast
 import re
-from typing import TypeVar
 
 from exactinduct.errors import Error, InvalidInput, TooLarge, brief
 from exactinduct.limits import Limit
 
-E = TypeVar("E", bound=Error)
 CLAIM_LENGTH, CLAIM_NESTING = Limit("claim_length"), Limit("claim_nesting")
 
 _STRING = r"""(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')"""
@@ -40,7 +38,7 @@ class Source:
     def _parse(self, text: str) -> ast.expr:
         try:
             return ast.parse(text, mode="eval").body
-        except (RecursionError, MemoryError):
+        except RecursionError, MemoryError:
             raise TooLarge(
                 "The claim is nested too deeply to read. Write a long sum with sum(...)."
             ) from None
@@ -74,7 +72,7 @@ class Source:
         lines.append(self._lines[last][: node.end_col_offset])
         return " ".join(line.decode(errors="replace").strip() for line in lines)
 
-    def located(self, error: E, node: ast.expr) -> E:
+    def located[E: Error](self, error: E, node: ast.expr) -> E:
         """The same error with a caret under a part, unless it has one already."""
         if hasattr(error, "located"):
             return error

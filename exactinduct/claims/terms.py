@@ -39,7 +39,7 @@ class Term:
     """A number or a truth value. Within one claim, equal terms are one object."""
 
     op: str
-    arguments: tuple["Term", ...] = ()
+    arguments: tuple[Term, ...] = ()
     detail: Any = None
     depth: int = field(init=False)
     is_truth: bool = field(init=False)
@@ -66,7 +66,7 @@ class Term:
             return self.detail[0]  # type: ignore[no-any-return]
         return self.detail if self.op in ("P", "chance", "step", "E") else None
 
-    def walk(self) -> Iterator["Term"]:
+    def walk(self) -> Iterator[Term]:
         """Each distinct term of the tree."""
         found, seen = [self], {self}
         for term in found:

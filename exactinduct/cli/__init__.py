@@ -27,7 +27,7 @@ The file is found by its name and imported only when it is used, or for `--help`
   its fields as options, and a field may be such a group again. Every subcommand has `--limit` besides.
 - Return a `Status`, or None for 0. Raise any `ei.Error`: it prints with no traceback and sets the status.
 - Take an exact number as `str`, never as `float`. Print through `output`, which keeps users' text inert.
-- The docstring is the help, and must have an `Example:`. Import slow libraries inside the function.
+- The docstring is the help, and must have an `Example:`. Import whatever is slow to load with `lazy`.
 - `asking` and `answering` run a verb on a claim or a problem file: see `commands/verify.py`.
 - In tests, the `cli` fixture of `tests/conftest.py` runs a command line in the same process.
 """

@@ -9,7 +9,8 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any
+lazy from hashlib import sha256
 
 from exactinduct.cli import options, output
 from exactinduct.cli.asking import Asking
@@ -19,10 +20,11 @@ from exactinduct.files import check_writable, write_atomically
 from exactinduct.formats.questions import Question
 from exactinduct.formats.sources import located
 from exactinduct.predictors.history import Recorded
+lazy from exactinduct.parallel import ordered_map
 
 # An answer as JSON, so that it can cross to another process and rest in a checkpoint: its "text", its "objects"
 # for --json, whether the text must stand "bare", and a verdict's "status" and "certificate".
-Shown: TypeAlias = dict[str, Any]
+type Shown = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -106,8 +108,6 @@ def _answer(verb: Any, show: Callable[[Question, Any], Shown], watched: bool, qu
 def _identity(value: Any) -> Any:
     """A JSON value that differs whenever the answer could."""
     if isinstance(value, Recorded):
-        from hashlib import sha256
-
         alphabet = list(value.alphabet) if value.alphabet.finite else repr(value.alphabet)
         return [alphabet, sha256(value.symbols.tobytes()).hexdigest()]
     if isinstance(value, partial):
@@ -146,8 +146,6 @@ def run(
         stack.enter_context(_noticing_interrupts())
         answers: Iterator[Shown] = map(work, asked)
         if where:
-            from exactinduct.parallel import ordered_map
-
             problem = _identity([verb, show, *map(vars, asked)]) if "checkpoint" in where else None
             progress = None if watched else stack.enter_context(output.progress("questions"))
             mapped = ordered_map(work, asked, problem=problem, progress=progress, **where)

@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from importlib import import_module
 from typing import Annotated, Any, get_type_hints
+lazy import traceback
+lazy from importlib.metadata import version
 
 import typer
 from typer.core import TyperGroup
@@ -95,8 +97,6 @@ def _application(wanted: str | None) -> typer.Typer:
 
 def _version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
         output.say(f"exactinduct {version('exactinduct')}")
         raise typer.Exit
 
@@ -177,8 +177,6 @@ def _status_of(work: Callable[[], int | None]) -> int:
         output.note(f"Error: {error}")
         return Status.BAD_INPUT
     except Exception:
-        import traceback
-
         output.note(
             f"{traceback.format_exc()}This is a fault in exactinduct, and no verdict. Please report it."
         )

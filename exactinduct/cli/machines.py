@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -12,9 +12,9 @@ from exactinduct.cli import options, output
 from exactinduct.errors import InvalidInput, brief, did_you_mean
 from exactinduct.exact import Real
 from exactinduct.formats.sources import located
-
-if TYPE_CHECKING:
-    from exactinduct.solomonoff import Machine
+lazy from exactinduct.claims import constant
+lazy from exactinduct.solomonoff import Algebraic, Machine
+lazy from exactinduct.solomonoff.graph import watching
 
 MachineText = Annotated[
     str,
@@ -34,7 +34,7 @@ class Input:
     skew: Annotated[str | None, options.option("Input bits are 0 with this probability.", "DELTA")] = None
     source: Annotated[str | None, options.option("Input bits come from this coin or chain.", "EXPR")] = None
 
-    def machine(self, text: str, names: options.Names) -> "Machine":
+    def machine(self, text: str, names: options.Names) -> Machine:
         """The machine that an argument means, with this input."""
         if self.skew is not None and self.source is not None:
             raise InvalidInput("--skew and --source each say where the input comes from. Give only one.")
@@ -44,10 +44,8 @@ class Input:
         return meant if self.skew is None else meant.skewed(self.skew)
 
 
-def machine(text: str, names: options.Names) -> "Machine":
+def machine(text: str, names: options.Names) -> Machine:
     """The machine that an argument means."""
-    from exactinduct.solomonoff import Machine
-
     named = re.fullmatch(r"(.+\.toml)(?::(\w+))?", text.strip(), re.IGNORECASE)
     meant = _from_file(named[1], named[2], names) if named else names.constant(text)
     if not isinstance(meant, Machine):
@@ -56,8 +54,6 @@ def machine(text: str, names: options.Names) -> "Machine":
 
 
 def _from_file(path: str, name: str | None, names: options.Names) -> Any:
-    from exactinduct.claims import constant
-
     defined = names.problem(path).names
     with located(path):
         if name is None:
@@ -73,7 +69,7 @@ def _from_file(path: str, name: str | None, names: options.Names) -> Any:
         return constant(name, defined)
 
 
-def symbols(text: str, of: "Machine") -> str | list[str]:
+def symbols(text: str, of: Machine) -> str | list[str]:
     """A sequence as it is typed: characters, or words parted by commas or spaces."""
     return text if of.alphabet.of_characters else text.replace(",", " ").split()
 
@@ -81,8 +77,6 @@ def symbols(text: str, of: "Machine") -> str | list[str]:
 @contextmanager
 def progress() -> Iterator[None]:
     """Show how many configurations have been explored."""
-    from exactinduct.solomonoff.graph import watching
-
     with output.progress("configurations") as report, watching(report):
         yield
 
@@ -97,8 +91,6 @@ def interval(ends: tuple[Any, Any], digits: int) -> str:
 
 def number(value: Any, digits: int) -> str:
     """An exact number for a reader, or just its first digits if it is long. It may be a root of a polynomial."""
-    from exactinduct.solomonoff import Algebraic
-
     if isinstance(value, Algebraic):
         return f"about {value.digits(digits)} (algebraic, of degree {len(value.polynomial) - 1})"
     text = output.number(value, digits)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -21,11 +21,11 @@ from exactinduct.files import check_writable
 from exactinduct.formats.models import names_a_file
 from exactinduct.formats.sources import PathLike, located
 from exactinduct.predictors import Alphabet, Predictor
-
-if TYPE_CHECKING:
-    from exactinduct.claims import Reader
-    from exactinduct.formats.problems import Problem
-    from exactinduct.formats.sequences import Record
+lazy from exactinduct import plots
+lazy from exactinduct.claims import Reader
+lazy from exactinduct.formats import sequences
+lazy from exactinduct.formats.problems import Problem
+lazy from exactinduct.formats.sequences import Record, only
 
 
 def _count(value: object, least: int) -> int:
@@ -67,8 +67,6 @@ def check_outputs(
     for path in filter(None, paths):
         check_writable(path, overwrite=force)
     if plot is not None:
-        from exactinduct import plots
-
         plots.check_writable(plot, overwrite=force)
     named = Counter(map(os.path.realpath, filter(None, (*paths, plot, *checkpoints))))
     if twice := [path for path, count in named.items() if count > 1]:
@@ -134,14 +132,12 @@ class Names:
             return text
         return formats.read_chain(text, normalize=self.normalize, alphabet=self.alphabet, report=output.note)
 
-    def problem(self, path: str) -> "Problem":
+    def problem(self, path: str) -> Problem:
         """A problem file, with these names in place of its own."""
         return formats.read_problem(path, self.values, normalize=self.normalize, report=output.note)
 
-    def constant(self, text: str, reader: "Reader | None" = None) -> Any:
+    def constant(self, text: str, reader: Reader | None = None) -> Any:
         """The predictor, number or list that an argument means."""
-        from exactinduct.claims import Reader
-
         meant, reader = self._definition(text.strip()), reader or Reader(self.values)
         return reader.data(reader.read(meant)) if isinstance(meant, str) else meant
 
@@ -165,10 +161,8 @@ class Reading:
         bool, option("Skip symbols outside the alphabet, and say how many.", None, "--skip-unknown")
     ] = False
 
-    def sequences(self, source: str, symbols: Alphabet | None, *, typed: bool = True) -> "list[Record]":
+    def sequences(self, source: str, symbols: Alphabet | None, *, typed: bool = True) -> list[Record]:
         """The sequences that an argument means, each a `Recorded` with a `name`."""
-        from exactinduct.formats import sequences
-
         spelled = "".join(symbols) if symbols and symbols.finite else ""
         like_a_path = set("./\\").intersection(source) - set(spelled)
         typed = typed and source != "-" and not like_a_path and not os.path.exists(source)
@@ -187,10 +181,8 @@ class Reading:
                 report=output.note,
             )
 
-    def sequence(self, source: str, symbols: Alphabet | None) -> "Record":
+    def sequence(self, source: str, symbols: Alphabet | None) -> Record:
         """The one sequence that an argument means."""
-        from exactinduct.formats.sequences import only
-
         return only(self.sequences(source, symbols))
 
 

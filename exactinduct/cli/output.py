@@ -10,6 +10,12 @@ from enum import IntEnum
 from fractions import Fraction
 from typing import Any
 
+lazy from rich import box
+lazy from rich import progress as parts
+lazy from rich.console import Console
+lazy from rich.table import Table
+lazy from rich.text import Text
+
 from exactinduct.exact import Q, Real, fraction
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -29,7 +35,7 @@ class Status(IntEnum):
     BROKEN_PIPE = 141
 
     @staticmethod
-    def of(*verdicts: str) -> "Status":
+    def of(*verdicts: str) -> Status:
         """The status for some verdicts, each "holds", "refuted" or "undecided"."""
         if "refuted" in verdicts:
             return Status.REFUTED
@@ -103,11 +109,6 @@ def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> None:
 
 
 def _rich_table(cells: list[list[str]], right: list[bool]) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
     shown = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for title, flush_right in zip(cells[0], right, strict=True):
         shown.add_column(Text(title), justify="right" if flush_right else "left", overflow="fold")
@@ -136,9 +137,6 @@ def progress(what: str) -> Iterator[Callable[[int, int | None], None] | None]:
 
 
 def _bar(what: str) -> Any:
-    from rich import progress as parts
-    from rich.console import Console
-
     # It has no thread of its own, since workers may be forked while it shows.
     bar = parts.Progress(
         parts.TextColumn("{task.description}", markup=False),

@@ -18,6 +18,7 @@ from exactinduct.parallel import Progress
 from exactinduct.predictors import Alphabet, Predictor
 from exactinduct.predictors.alphabet import SequenceLike, Symbols
 from exactinduct.predictors.history import Recorded
+lazy from exactinduct.claims import constant
 
 __all__ = ["compress", "decompress"]
 
@@ -88,8 +89,6 @@ def _usable(model: object, length: int) -> Predictor:
 
 def _name(model: Predictor) -> str | None:
     """The model in the claim language, if that is seen to give it back."""
-    from exactinduct.claims import constant
-
     try:
         return text if constant(text := repr(model), {}) == model else None
     except InvalidInput:
@@ -97,8 +96,6 @@ def _name(model: Predictor) -> str | None:
 
 
 def _named(found: Compressed) -> Any:
-    from exactinduct.claims import constant
-
     if found.model is None:
         raise InvalidInput(
             "The file was compressed with a model that a file cannot name, such as a user's function. "

@@ -9,7 +9,6 @@ import gc
 from array import array
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import TypeVar
 
 import numpy as np
 
@@ -21,8 +20,6 @@ from exactinduct.limits import Limit, check_time
 from exactinduct.parallel import Progress
 from exactinduct.predictors import Predictor
 from exactinduct.predictors.forms import naming
-
-T = TypeVar("T")
 
 _WORD = 16  # bytes that enter or leave the coder at once
 _LEAST = 2 ** (8 * _WORD)  # the width is at least this before each step
@@ -54,7 +51,7 @@ class Walk:
         )
         self._passed = 0
 
-    def ask(self, question: Callable[[Cursor], T]) -> T:
+    def ask[T](self, question: Callable[[Cursor], T]) -> T:
         """The answer to a question about the row after `symbols`."""
         while True:
             try:
@@ -62,7 +59,7 @@ class Walk:
                     self.cursor.advance(symbol)
                 self._passed = len(self.symbols)
                 return question(self.cursor)
-            except (Unsure, Undecided):
+            except Unsure, Undecided:
                 if self.cursor.ar is RATIONALS:
                     raise
                 check_time()

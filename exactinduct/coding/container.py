@@ -83,7 +83,7 @@ def _inflated(name: bytes) -> str:
         text = stream.decompress(name, 4 * longest.value + 1)
         if stream.eof:
             return text.decode()
-    except (zlib.error, UnicodeDecodeError):
+    except zlib.error, UnicodeDecodeError:
         text = b""
     longest.check(len(text), "The length of the compressed file's model")
     raise _damaged("the name of its model cannot be read")

@@ -64,19 +64,19 @@ class Algebraic:
                 return 0
         return 1 if point < low else -1
 
-    def __lt__(self, other: "Algebraic | RealLike") -> bool:
+    def __lt__(self, other: Algebraic | RealLike) -> bool:
         if not isinstance(other, Algebraic):
             return self._side(other) < 0
         pairs = ((self.bounds(bits), other.bounds(bits)) for bits in _precisions())
         return self != other and next(a < b for a, b in pairs if a[1] < b[0] or b[1] < a[0])
 
-    def __gt__(self, other: "Algebraic | RealLike") -> bool:
+    def __gt__(self, other: Algebraic | RealLike) -> bool:
         return other < self if isinstance(other, Algebraic) else self._side(other) > 0
 
-    def __le__(self, other: "Algebraic | RealLike") -> bool:
+    def __le__(self, other: Algebraic | RealLike) -> bool:
         return not self > other
 
-    def __ge__(self, other: "Algebraic | RealLike") -> bool:
+    def __ge__(self, other: Algebraic | RealLike) -> bool:
         return not self < other
 
     def __eq__(self, other: object) -> bool:
@@ -84,7 +84,7 @@ class Algebraic:
             return (self.polynomial, self.index) == (other.polynomial, other.index)
         return self._side(other) == 0 if isinstance(other, int | Fraction | Q | Real) else NotImplemented
 
-    def simplest(self) -> "Fraction | Real | Algebraic":
+    def simplest(self) -> Fraction | Real | Algebraic:
         """A `Fraction` if the root is rational, a `Real` if a square root writes it, and else itself."""
         if len(self.polynomial) == 3:
             c, b, a = self.polynomial

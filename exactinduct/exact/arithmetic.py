@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import reduce
-from itertools import islice
+from itertools import batched
 from math import prod
 from typing import Any, TypeAlias
 
@@ -19,9 +19,9 @@ from flint import arb, arb_poly, ctx, fmpq_poly
 from exactinduct.exact.rational import EXACT_BITS, Q, Z
 from exactinduct.limits import check_time
 
-Value: TypeAlias = Any  # a number of whichever arithmetic is in use
-Count: TypeAlias = Any  # an integer, or an array of them
-Ball: TypeAlias = arb
+type Value = Any  # a number of whichever arithmetic is in use
+type Count = Any  # an integer, or an array of them
+Ball: TypeAlias = arb  # noqa: UP040
 
 
 def _in_pairs(
@@ -79,8 +79,7 @@ class Arithmetic:
 
     def running_product(self, factors: Iterable[Value]) -> Value:
         """The product of many small factors, which are never all held at once. Rationals may be among them."""
-        remaining = iter(factors)
-        batches = iter(lambda: list(islice(remaining, 64)), [])
+        batches = batched(factors, 64, strict=False)
         parts = (prod(others, start=self.number(first)) for first, *others in batches)
         return _in_pairs(lambda *pair: self.product(pair), parts, lambda: self.number(Q(1)))
 

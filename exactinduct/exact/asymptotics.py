@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from itertools import combinations, pairwise
 from math import prod
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from flint import fmpq_mpoly_ctx, fmpq_poly
 
@@ -25,7 +25,7 @@ _t, _e, _y = _RING.gens()
 _ONE = _RING.constant(1)
 T, E = RationalFunction(_t, _ONE), RationalFunction(_e, _ONE)
 
-Number: TypeAlias = Fraction | Real | Algebraic
+type Number = Fraction | Real | Algebraic
 
 
 class RatioLimits(NamedTuple):
@@ -56,7 +56,7 @@ class _Class(NamedTuple):
 
 def ratio_limits(u: RationalFunction, w: RationalFunction, period: int, largest: Q) -> RatioLimits:
     """The limits for generating functions in `T`, and perhaps in `E`, which is valid up to `largest`."""
-    classes = list(map(_class, _sections(u, period), _sections(w, period)))
+    classes = list(map(_class, _sections(u, period), _sections(w, period), strict=True))
     defined = [each for each in classes if each.poles]
     values = [_limit(each, largest) for each in defined]
     agree = len(defined) == period and all(value == values[0] for value in values)

@@ -23,24 +23,24 @@ class BallColumn:
         """The arrays that it is made of."""
         return (self.balls,)
 
-    def __add__(self, other: "BallColumn") -> "BallColumn":
+    def __add__(self, other: BallColumn) -> BallColumn:
         return BallColumn(self.balls + other.balls)
 
-    def __mul__(self, other: "BallColumn") -> "BallColumn":
+    def __mul__(self, other: BallColumn) -> BallColumn:
         return BallColumn(self.balls * other.balls)
 
-    def __truediv__(self, other: "BallColumn") -> "BallColumn":
+    def __truediv__(self, other: BallColumn) -> BallColumn:
         return BallColumn(self.balls / other.balls)
 
-    def log(self) -> "BallColumn":
+    def log(self) -> BallColumn:
         """The natural logarithm."""
         return BallColumn(map(Ball.log, self.balls))
 
-    def log1p(self) -> "BallColumn":
+    def log1p(self) -> BallColumn:
         """ln(1 + x)."""
         return BallColumn(map(Ball.log1p, self.balls))
 
-    def exp(self) -> "BallColumn":
+    def exp(self) -> BallColumn:
         """e to the power of each."""
         return BallColumn(map(Ball.exp, self.balls))
 
@@ -68,7 +68,7 @@ class BallColumns(Arithmetic):
         exponents: Any = (
             exponent.tolist() if isinstance(exponent, np.ndarray) else [exponent] * len(base.balls)
         )
-        return BallColumn(map(self.single.power, base.balls, exponents))
+        return BallColumn(map(self.single.power, base.balls, exponents, strict=True))
 
     def rising(self, start: Q, count: Array) -> BallColumn:
         return self._by_count(lambda k: self.single.rising(start, k), count)
@@ -77,4 +77,7 @@ class BallColumns(Arithmetic):
         return self._by_count(self.single.self_power, count)
 
     def max(self, values: Iterable[BallColumn]) -> BallColumn:
-        return reduce(lambda a, b: BallColumn(map(Ball.max, *np.broadcast_arrays(a.balls, b.balls))), values)
+        return reduce(
+            lambda a, b: BallColumn(map(Ball.max, *np.broadcast_arrays(a.balls, b.balls), strict=True)),
+            values,
+        )

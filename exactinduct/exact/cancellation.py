@@ -8,7 +8,6 @@ roots of rationals are written over one coprime base, where r + sum q ln x is ze
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from math import ceil
-from typing import TypeAlias
 
 from exactinduct.exact import nodes
 from exactinduct.exact.arithmetic import Arithmetic, Value
@@ -16,7 +15,7 @@ from exactinduct.exact.coprime import CoprimeBase, least_root
 from exactinduct.exact.nodes import ONE, ZERO, Exp, Exponent, Ln, Node, Number, Product, Sum
 from exactinduct.limits import check_time
 
-Largest: TypeAlias = Callable[[tuple[Node, ...]], int | None]
+type Largest = Callable[[tuple[Node, ...]], int | None]
 _MOST_TERMS = 20_000  # multiplying out stops here, and the sum stays as it was
 _DEEP = 16  # levels of nodes; a claim's own formula seldom has so many
 _NO_BASE = CoprimeBase()
@@ -105,7 +104,7 @@ class _Rewriter:
     def multiplied_out(self, node: Node) -> Node:
         try:
             return self.expand(node)
-        except (_TooManyTerms, RecursionError):
+        except _TooManyTerms, RecursionError:
             return node
 
     def expand(self, node: Node) -> Node:

@@ -8,7 +8,7 @@ filter, then by the filter after cancelling, then in Arb's balls, then in exact 
 from collections.abc import Callable, Iterator, Sequence
 from heapq import heappop, heappush
 from math import lcm
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -25,7 +25,6 @@ from exactinduct.exact.nodes import Ln, Log1p, Node, Sum
 from exactinduct.exact.rational import Q
 from exactinduct.exact.rounding import POWER_BITS
 
-T = TypeVar("T")
 _SHARP = 2.0**-16  # an enclosure wider than this is worth cancelling for
 
 
@@ -43,7 +42,7 @@ def agreed(answers: Array) -> Any:
     return answers[:1].tolist()[0]
 
 
-def cases(size: int, work: Callable[[Array], T]) -> Iterator[tuple[Array, T]]:
+def cases[T](size: int, work: Callable[[Array], T]) -> Iterator[tuple[Array, T]]:
     """Run `work` on the indices of all classes, in as many groups as it asks for, by their first members."""
     waiting = [(0, np.arange(size))]
     while waiting:
@@ -69,7 +68,7 @@ def _some(node: Node, indices: Array) -> Node:
     return node if len(indices) == node.size else leaves.take(node, indices)
 
 
-def _computed(root: Node, arithmetic: Arithmetic, single: Callable[[Node], T]) -> T:
+def _computed[T](root: Node, arithmetic: Arithmetic, single: Callable[[Node], T]) -> T:
     """A node in an arithmetic of arrays. `single` gives the parts that all classes share."""
 
     def visit(node: Node, values: list[T]) -> Any:

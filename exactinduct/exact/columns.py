@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from exactinduct.exact.arithmetic import RATIONALS, Arithmetic, Count
 from exactinduct.exact.rational import EXACT_BITS, Q, Z, ratio
 
-Array: TypeAlias = NDArray[Any]
+type Array = NDArray[Any]
 _WORD = 2**62
 
 
@@ -45,13 +45,13 @@ class Column:
     denominators: Array  # positive
 
     @staticmethod
-    def of(values: Iterable[Q]) -> "Column":
+    def of(values: Iterable[Q]) -> Column:
         """A column of these rationals."""
         pairs = integers([part for value in values for part in ratio(value)]).reshape(-1, 2)
         return Column(pairs[:, 0], pairs[:, 1])
 
     @staticmethod
-    def whole(values: Array) -> "Column":
+    def whole(values: Array) -> Column:
         """A column of these integers or truth values."""
         return Column(values if values.dtype == object else values.astype(np.int64), np.ones(1, np.int64))
 
@@ -67,19 +67,19 @@ class Column:
         tops, bottoms = (part if len(part) == size else part.repeat(size) for part in self.fields())
         return tops, bottoms
 
-    def take(self, indices: Array) -> "Column":
+    def take(self, indices: Array) -> Column:
         """The entries at these places."""
         return Column(*(part if len(part) == 1 else part[indices] for part in self.fields()))
 
     def entries(self) -> list[Q]:
         """Each entry as a rational."""
-        return list(map(Q, *(part.tolist() for part in self.spread(len(self)))))
+        return list(map(Q, *(part.tolist() for part in self.spread(len(self))), strict=True))
 
     def signs(self) -> Array:
         """-1, 0 or 1 for each entry."""
         return np.sign(self.spread(len(self))[0]).astype(np.int8)
 
-    def reduced(self) -> "Column":
+    def reduced(self) -> Column:
         """The same values in lowest terms, and in Python's own integers."""
         divisors = np.gcd(self.numerators, self.denominators)
         parts = (self.numerators // divisors, self.denominators // divisors)
@@ -87,20 +87,20 @@ class Column:
             *(np.fromiter(map(int, part), object) if part.dtype == object else part for part in parts)
         )
 
-    def reduced_product(self, other: "Column") -> "Column":
+    def reduced_product(self, other: Column) -> Column:
         """The product of two columns in lowest terms, in lowest terms. It is quick if one of them is short."""
         left, right = Column(self.numerators, other.denominators), Column(other.numerators, self.denominators)
         return left.reduced() * right.reduced()
 
-    def __add__(self, other: "Column") -> "Column":
+    def __add__(self, other: Column) -> Column:
         # A product in words is below 2^62, so the sum of two cannot wrap.
         crossed = times(self.numerators, other.denominators), times(other.numerators, self.denominators)
         return Column(np.add(*crossed), times(self.denominators, other.denominators))
 
-    def __mul__(self, other: "Column") -> "Column":
+    def __mul__(self, other: Column) -> Column:
         return Column(times(self.numerators, other.numerators), times(self.denominators, other.denominators))
 
-    def __truediv__(self, other: "Column") -> "Column":
+    def __truediv__(self, other: Column) -> Column:
         signs = np.sign(other.numerators)
         return self * Column(other.denominators * signs, other.numerators * signs)
 
@@ -149,7 +149,7 @@ class Columns(Arithmetic):
 
     def binomial(self, whole: Array, part: Array) -> Column:
         _check_size(int(whole.max()), len(whole))
-        return Column.whole(np.fromiter(map(Z.bin_uiui, whole.tolist(), part.tolist()), object))
+        return Column.whole(np.fromiter(map(Z.bin_uiui, whole.tolist(), part.tolist(), strict=True), object))
 
     def self_power(self, count: Array) -> Column:
         distinct, places = np.unique(count, return_inverse=True)

@@ -42,13 +42,13 @@ class Enclosure:
     error: Any
 
     @staticmethod
-    def of(value: Any, exponent: Any, error: Any) -> "Enclosure":
+    def of(value: Any, exponent: Any, error: Any) -> Enclosure:
         """`value * 2**exponent`, to this relative error."""
         mantissa, shift = np.frexp(value)
         return Enclosure(mantissa, np.add(exponent, shift, dtype=np.int64), error)
 
     @staticmethod
-    def around(value: Any, exponent: Any, radius: Any) -> "Enclosure":
+    def around(value: Any, exponent: Any, radius: Any) -> Enclosure:
         """`(value +- radius) * 2**exponent`."""
         size = abs(value)
         error = radius / np.maximum(size, 2.0**-1020) * SAFE
@@ -60,7 +60,7 @@ class Enclosure:
         return Enclosure.of(value, exponent, error)
 
     @staticmethod
-    def from_ball(ball: Ball) -> "Enclosure":
+    def from_ball(ball: Ball) -> Enclosure:
         """One entry that contains the ball."""
         if ball.is_zero():
             return Enclosure(0.0, 0, 0.0)
@@ -77,7 +77,7 @@ class Enclosure:
         return Enclosure.of(mantissa / (1 << bits), exponent + bits, error)
 
     @staticmethod
-    def from_integers(values: Array) -> "Enclosure":
+    def from_integers(values: Array) -> Enclosure:
         """Integers of any size. Dropping all but 63 bits and rounding once costs under 2 U."""
         try:
             return Enclosure.of(values.astype(np.float64), 0, 2 * U)
@@ -95,18 +95,18 @@ class Enclosure:
         """The mantissa, the exponent and the error."""
         return self.mantissa, self.exponent, self.error
 
-    def take(self, indices: Array | int) -> "Enclosure":
+    def take(self, indices: Array | int) -> Enclosure:
         """The entries at these places."""
         return Enclosure(*(field.take(indices) if np.size(field) > 1 else field for field in self.fields()))
 
-    def put(self, size: int, indices: Array, other: "Enclosure") -> "Enclosure":
+    def put(self, size: int, indices: Array, other: Enclosure) -> Enclosure:
         """A copy of full `size`, with `other` at these places."""
         fields = [np.broadcast_to(field, size).copy() for field in self.fields()]
         for field, values in zip(fields, other.fields(), strict=True):
             field[indices] = values
         return Enclosure(*fields)
 
-    def where(self, keep: Any, other: "Enclosure") -> "Enclosure":
+    def where(self, keep: Any, other: Enclosure) -> Enclosure:
         """This where `keep` is true, and `other` elsewhere."""
         return Enclosure(*(np.where(keep, a, b) for a, b in zip(self.fields(), other.fields(), strict=True)))
 
@@ -121,7 +121,7 @@ class Enclosure:
             else np.where((self.error < 1) | (found == 0), found, np.int8(UNKNOWN))
         )
 
-    def far_above(self, other: "Enclosure") -> Any:
+    def far_above(self, other: Enclosure) -> Any:
         """Where a glance at the exponents shows these values to exceed one other value."""
         if not other.error < 0.5:
             return np.False_
@@ -134,23 +134,23 @@ class Enclosure:
         lowest = np.min(self.exponent) if lowest is None else lowest
         return np.sign(self.mantissa) * (self.exponent - (lowest + 0.5)) + 2 * self.mantissa
 
-    def __neg__(self) -> "Enclosure":
+    def __neg__(self) -> Enclosure:
         return Enclosure(-self.mantissa, self.exponent, self.error)
 
-    def __add__(self, other: "Enclosure") -> "Enclosure":
+    def __add__(self, other: Enclosure) -> Enclosure:
         return Enclosures().sum([self, other])
 
-    def __mul__(self, other: "Enclosure") -> "Enclosure":
+    def __mul__(self, other: Enclosure) -> Enclosure:
         error = _compounded(self.error, other.error)
         return Enclosure.of(self.mantissa * other.mantissa, self.exponent + other.exponent, error)
 
-    def __truediv__(self, other: "Enclosure") -> "Enclosure":
+    def __truediv__(self, other: Enclosure) -> Enclosure:
         # 1/(1 + d) is within |d|/(1 - |d|) of 1. A divisor is never an exact zero: that is checked first.
         inverse = np.where(other.error < 0.5, np.divide(other.error, 1 - other.error), np.inf)[()]
         error = _compounded(self.error, inverse)
         return Enclosure.of(self.mantissa / other.mantissa, self.exponent - other.exponent, error)
 
-    def tamed(self) -> "Enclosure":
+    def tamed(self) -> Enclosure:
         """Give up the entries whose exponents are out of range."""
         if np.min(self.exponent) >= -_FAR and np.max(self.exponent) <= _FAR:
             return self
@@ -167,7 +167,7 @@ class Enclosure:
         shift = np.subtract(self.exponent, exponent, dtype=np.int64).clip(_DEEPEST, 60)
         return self.mantissa * (shift + 1023 << 52).view(np.float64)  # the bits of 2.0 ** shift
 
-    def total(self, size: int) -> "Enclosure":
+    def total(self, size: int) -> Enclosure:
         """The sum of `size` entries. In any order, adding k floats errs by under k U times their total size."""
         top = np.max(self.weights())
         terms = np.broadcast_to(self.shifted(top), size)
@@ -175,7 +175,7 @@ class Enclosure:
         radius = np.sum(abs(terms) * (self.error + allowance)) * (SAFE + allowance)
         return Enclosure.around(np.sum(terms), 0 if top == _BOTTOM else top, radius)
 
-    def log(self) -> "Enclosure":
+    def log(self) -> Enclosure:
         """The natural logarithm of positive values.
 
         With m between 0.7 and 1.4 and z = (m - 1)/(m + 1), ln m = 2 (z + z^3/3 + ...) and z^2 < 0.032.
@@ -191,13 +191,13 @@ class Enclosure:
             radius = np.where((self.error <= 0.5) & (self.mantissa > 0), radius, np.inf)
         return Enclosure.around(near + far, 0, radius)
 
-    def log1p(self) -> "Enclosure":
+    def log1p(self) -> Enclosure:
         """ln(1 + x) for x >= 0, which is x (1 - t) with 0 <= t <= x/2."""
         small = (self.weights() < -26) & (self.error < 1)
         close = Enclosure(self.mantissa, self.exponent, _compounded(self.error, 2 * abs(self.shifted(0))))
         return close if np.all(small) else close.where(small, (self + _ONE).log())
 
-    def exp(self) -> "Enclosure":
+    def exp(self) -> Enclosure:
         """e to the power of each value.
 
         x = k ln 2 + r with |r| < 0.35, and r is computed to within 4 U (|x| + 1). Sixteen terms of the

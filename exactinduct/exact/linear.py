@@ -7,7 +7,7 @@ transition probabilities, with a row for every state. Entries are `Q`.
 import heapq
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 from flint import fmpq_mat, fmpz_mat
 
@@ -15,14 +15,13 @@ from exactinduct.errors import Undefined
 from exactinduct.exact.rational import EXACT_BITS, ONE, ZERO, Q
 from exactinduct.limits import check_time
 
-S = TypeVar("S", bound=Hashable)
-Matrix: TypeAlias = Mapping[S, Mapping[S, Any]]
+type Matrix[S: Hashable] = Mapping[S, Mapping[S, Any]]
 
 _SINGULAR = "The linear system has no single solution."
 _CHEAP_FILL = 64  # past this many new entries a pivot, FLINT's dense solver is quicker than eliminating
 
 
-def reachable(starts: Iterable[S], successors: Callable[[S], Iterable[S]]) -> list[S]:
+def reachable[S: Hashable](starts: Iterable[S], successors: Callable[[S], Iterable[S]]) -> list[S]:
     """The starts and all that they lead to, nearest first."""
     found = list(dict.fromkeys(starts))
     seen = set(found)
@@ -34,7 +33,7 @@ def reachable(starts: Iterable[S], successors: Callable[[S], Iterable[S]]) -> li
     return found
 
 
-def reaching(graph: Mapping[S, Iterable[S]], targets: Iterable[S]) -> set[S]:
+def reaching[S: Hashable](graph: Mapping[S, Iterable[S]], targets: Iterable[S]) -> set[S]:
     """The targets, and the states that have a path to one."""
     before: defaultdict[S, list[S]] = defaultdict(list)
     for state, successors in graph.items():
@@ -43,7 +42,7 @@ def reaching(graph: Mapping[S, Iterable[S]], targets: Iterable[S]) -> set[S]:
     return set(reachable(targets, before.__getitem__))
 
 
-def components(graph: Mapping[S, Iterable[S]]) -> list[list[S]]:
+def components[S: Hashable](graph: Mapping[S, Iterable[S]]) -> list[list[S]]:
     """The strongly connected components, each after all that it leads to. Edges out of `graph` are ignored.
 
     >>> components({"a": "b", "b": "ac", "c": "c"})
@@ -82,12 +81,12 @@ def components(graph: Mapping[S, Iterable[S]]) -> list[list[S]]:
     return found
 
 
-def support(matrix: Matrix[S]) -> dict[S, dict[S, Any]]:
+def support[S: Hashable](matrix: Matrix[S]) -> dict[S, dict[S, Any]]:
     """The matrix without its zero entries."""
     return {state: {to: value for to, value in row.items() if value != 0} for state, row in matrix.items()}
 
 
-def closed_classes(chain: Matrix[S]) -> list[list[S]]:
+def closed_classes[S: Hashable](chain: Matrix[S]) -> list[list[S]]:
     """The recurrent classes: the components that no positive transition leaves."""
     graph = support(chain)
     return [part for part in components(graph) if {to for state in part for to in graph[state]} <= set(part)]
@@ -127,7 +126,7 @@ def lattice_reduction(rows: Sequence[Sequence[int]]) -> list[list[int]]:
     return [list(map(int, row)) for row in fmpz_mat(rows).lll(transform=True)[1].tolist()]
 
 
-def fixed_point(step: Matrix[S], gain: Mapping[S, Any]) -> dict[S, Any]:
+def fixed_point[S: Hashable](step: Matrix[S], gain: Mapping[S, Any]) -> dict[S, Any]:
     """The x with `x[s] == gain[s] + sum(step[s][t] * x[t])` for each row s: the total gain along all paths.
 
     `step` is non-negative and its powers tend to 0. A missing gain is 0, and so is x where there is no row.
@@ -147,7 +146,7 @@ def fixed_point(step: Matrix[S], gain: Mapping[S, Any]) -> dict[S, Any]:
     return x
 
 
-def _solve_component(rows: dict[S, dict[S, Any]], right: dict[S, Any]) -> dict[S, Any]:
+def _solve_component[S: Hashable](rows: dict[S, dict[S, Any]], right: dict[S, Any]) -> dict[S, Any]:
     """Eliminate states, least fill first, while that is cheap; solve the rest densely; substitute back."""
     users: dict[S, dict[S, None]] = {state: {} for state in rows}
     for state, row in rows.items():
@@ -200,7 +199,7 @@ def _solve_component(rows: dict[S, dict[S, Any]], right: dict[S, Any]) -> dict[S
     return x
 
 
-def transpose(matrix: Matrix[S]) -> dict[S, dict[S, Any]]:
+def transpose[S: Hashable](matrix: Matrix[S]) -> dict[S, dict[S, Any]]:
     """The transpose, over the labels that have a row."""
     columns: dict[S, dict[S, Any]] = {state: {} for state in matrix}
     for state, row in matrix.items():
@@ -210,7 +209,7 @@ def transpose(matrix: Matrix[S]) -> dict[S, dict[S, Any]]:
     return columns
 
 
-def absorption(chain: Matrix[S], targets: Collection[S]) -> dict[S, Q]:
+def absorption[S: Hashable](chain: Matrix[S], targets: Collection[S]) -> dict[S, Q]:
     """From each state, the probability of ever being in `targets`. A target needs no row.
 
     >>> absorption({0: {0: Q(1)}, 1: {0: Q(1, 4), 1: Q(1, 4), 2: Q(1, 2)}}, {2})
@@ -227,7 +226,7 @@ def absorption(chain: Matrix[S], targets: Collection[S]) -> dict[S, Q]:
     return dict.fromkeys(chain, ZERO) | fixed_point(step, gain) | certain
 
 
-def hitting_times(chain: Matrix[S], targets: Collection[S]) -> dict[S, Q]:
+def hitting_times[S: Hashable](chain: Matrix[S], targets: Collection[S]) -> dict[S, Q]:
     """The expected number of steps to `targets`, from each state that is sure to get there."""
     there = dict.fromkeys(targets, ZERO)
     graph = support({state: row for state, row in chain.items() if state not in there})
@@ -236,7 +235,7 @@ def hitting_times(chain: Matrix[S], targets: Collection[S]) -> dict[S, Q]:
     return fixed_point(step, dict.fromkeys(step, ONE)) | there
 
 
-def stationary(chain: Matrix[S], closed_class: Sequence[S]) -> dict[S, Q]:
+def stationary[S: Hashable](chain: Matrix[S], closed_class: Sequence[S]) -> dict[S, Q]:
     """The stationary law on one of `closed_classes(chain)`.
 
     >>> stationary({"a": {"a": Q(1, 3), "b": Q(2, 3)}, "b": {"a": Q(1)}}, "ab")
@@ -249,7 +248,7 @@ def stationary(chain: Matrix[S], closed_class: Sequence[S]) -> dict[S, Q]:
     return {state: visits[state] / total for state in closed_class}
 
 
-def law_after(chain: Matrix[S], law: Mapping[S, Q], steps: int) -> dict[S, Q]:
+def law_after[S: Hashable](chain: Matrix[S], law: Mapping[S, Q], steps: int) -> dict[S, Q]:
     """The positive entries of a law some steps later, by repeated squaring of the dense matrix.
 
     >>> law_after({"a": {"a": Q(1, 2), "b": Q(1, 2)}, "b": {"b": Q(1)}}, {"a": Q(1)}, 5)

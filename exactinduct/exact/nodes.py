@@ -7,7 +7,7 @@ value for each of that many classes of sequences.
 
 from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 from weakref import WeakValueDictionary
 
 from exactinduct.exact.arithmetic import Arithmetic, Value
@@ -15,9 +15,7 @@ from exactinduct.exact.columns import Array
 from exactinduct.exact.enclosures import Enclosure
 from exactinduct.exact.rational import EXACT_BITS, Q, Z, ratio
 
-Exponent: TypeAlias = int | Fraction
-N = TypeVar("N", bound="Node")
-T = TypeVar("T")
+type Exponent = int | Fraction
 
 ANY_SIGN, NON_NEGATIVE, POSITIVE = range(3)
 _SMALL_BITS = 2**13  # a rational power is expanded at once up to this size
@@ -40,7 +38,7 @@ class Node:
     )
 
     def __init__(
-        self, children: Iterable["Node"] = (), *, rational: bool = False, sign: int = ANY_SIGN
+        self, children: Iterable[Node] = (), *, rational: bool = False, sign: int = ANY_SIGN
     ) -> None:
         self.children = tuple(children)
         self.size: int = max([child.size for child in self.children], default=0)
@@ -55,18 +53,18 @@ class Node:
         """This value in an arithmetic, given those of its children."""
         raise NotImplementedError
 
-    def rebuilt(self, children: list["Node"], indices: Array | None = None) -> "Node":
+    def rebuilt(self, children: list[Node], indices: Array | None = None) -> Node:
         """The same operation on other children, and only for the classes at `indices` if given."""
         return self
 
 
-def shared(key: Hashable, make: Callable[[], N]) -> N:
+def shared[N: "Node"](key: Hashable, make: Callable[[], N]) -> N:
     """The one living node with this key."""
     node: N | None = _known.get(key)
     return node if node is not None else _known.setdefault(key, make())
 
 
-def fold(
+def fold[T](
     root: Node, visit: Callable[[Node, list[T]], T], known: Callable[[Node], T | None] = lambda _: None
 ) -> T:
     """Visit a graph from its leaves up, each node once. `known` gives a node's result early, or None."""

@@ -3,6 +3,8 @@
 from fractions import Fraction
 from typing import Any
 
+lazy import sympy
+
 from exactinduct import limits
 from exactinduct.errors import TooLarge
 from exactinduct.exact import leaves, nodes, signs
@@ -145,7 +147,6 @@ def write(root: Node, style: Text) -> str | None:
 
 def to_sympy(root: Node) -> Any:
     """A value as a SymPy expression."""
-    import sympy
 
     def visit(node: Node, parts: list[Any]) -> Any:
         if isinstance(node, Number):
@@ -155,7 +156,7 @@ def to_sympy(root: Node) -> Any:
             return sympy.Add(*(factor * part for factor, part in zip(factors, [*parts, 1], strict=True)))
         if isinstance(node, Product):
             powers = [sympy.Rational(power.numerator, power.denominator) for power in node.factors.values()]
-            return sympy.Mul(*map(sympy.Pow, parts, powers))
+            return sympy.Mul(*map(sympy.Pow, parts, powers, strict=True))
         if node is PI:
             return sympy.pi
         return (

@@ -1,14 +1,15 @@
 """Rational functions with rational coefficients: a field that `linear.fixed_point` can work in."""
 
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any
 
 from flint import fmpq_poly
+lazy import sympy
 
 from exactinduct.errors import Undefined
 from exactinduct.exact.rational import Q, RationalLike, fraction, rational
 
-Polynomial: TypeAlias = Any  # FLINT's fmpq_poly, or its fmpq_mpoly where there are several variables
+type Polynomial = Any  # FLINT's fmpq_poly, or its fmpq_mpoly where there are several variables
 
 
 class RationalFunction:
@@ -29,36 +30,36 @@ class RationalFunction:
         common = top.gcd(bottom) * bottom.leading_coefficient()
         self.top, self.bottom, self.name = top / common, bottom / common, name
 
-    def _parts(self, other: "RationalFunction | RationalLike") -> tuple[Any, Any]:
+    def _parts(self, other: RationalFunction | RationalLike) -> tuple[Any, Any]:
         return (other.top, other.bottom) if isinstance(other, RationalFunction) else (rational(other), 1)
 
-    def __add__(self, other: "RationalFunction | RationalLike") -> "RationalFunction":
+    def __add__(self, other: RationalFunction | RationalLike) -> RationalFunction:
         top, bottom = self._parts(other)
         if self.bottom == bottom:
             return RationalFunction(self.top + top, self.bottom, self.name)
         return RationalFunction(self.top * bottom + top * self.bottom, self.bottom * bottom, self.name)
 
-    def __mul__(self, other: "RationalFunction | RationalLike") -> "RationalFunction":
+    def __mul__(self, other: RationalFunction | RationalLike) -> RationalFunction:
         top, bottom = self._parts(other)
         return RationalFunction(self.top * top, self.bottom * bottom, self.name)
 
     __radd__, __rmul__ = __add__, __mul__
 
-    def __neg__(self) -> "RationalFunction":
+    def __neg__(self) -> RationalFunction:
         return self * -1
 
-    def __sub__(self, other: "RationalFunction | RationalLike") -> "RationalFunction":
+    def __sub__(self, other: RationalFunction | RationalLike) -> RationalFunction:
         top, bottom = self._parts(other)
         return RationalFunction(self.top * bottom - top * self.bottom, self.bottom * bottom, self.name)
 
-    def __rsub__(self, other: RationalLike) -> "RationalFunction":
+    def __rsub__(self, other: RationalLike) -> RationalFunction:
         return (-self).__add__(other)
 
-    def __truediv__(self, other: "RationalFunction | RationalLike") -> "RationalFunction":
+    def __truediv__(self, other: RationalFunction | RationalLike) -> RationalFunction:
         top, bottom = self._parts(other)
         return RationalFunction(self.top * bottom, self.bottom * top, self.name)
 
-    def __rtruediv__(self, other: RationalLike) -> "RationalFunction":
+    def __rtruediv__(self, other: RationalLike) -> RationalFunction:
         return RationalFunction(self.bottom * rational(other), self.top, self.name)
 
     def __eq__(self, other: object) -> bool:
@@ -82,15 +83,11 @@ class RationalFunction:
 
     def to_sympy(self) -> Any:
         """The same function as a SymPy expression."""
-        import sympy
-
         top, bottom = (sympy.Poly(c[::-1], sympy.Symbol(self.name)).as_expr() for c in self.coefficients())
         return top / bottom
 
     def latex(self) -> str:
         """Bare LaTeX for a paper."""
-        import sympy
-
         return str(sympy.latex(self.to_sympy()))
 
     def _repr_latex_(self) -> str:

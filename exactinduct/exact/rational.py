@@ -12,9 +12,11 @@ from flint import fmpq, fmpz
 from exactinduct.errors import InexactInput, InvalidInput, brief
 from exactinduct.limits import Limit
 
-Q: TypeAlias = fmpq  # never equal to a Fraction, and slow to hash: convert, or key on `ratio`
-Z: TypeAlias = fmpz
-RationalLike: TypeAlias = Any  # whatever `rational` accepts
+# A `Q` never equals a Fraction, and is slow to hash: convert, or key on `ratio`.
+# These are called, which a `type` statement would not allow.
+Q: TypeAlias = fmpq  # noqa: UP040
+Z: TypeAlias = fmpz  # noqa: UP040
+type RationalLike = Any  # whatever `rational` accepts
 
 ZERO, ONE, HALF = Q(0), Q(1), Q(1, 2)
 LITERAL_DIGITS = Limit("literal_digits")

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, Literal, NoReturn, TypeAlias
+from typing import Any, Literal, NoReturn
 
 import numpy as np
+lazy import mpmath
+lazy import sympy
 
 from exactinduct.errors import InexactInput, InvalidInput, TooLarge, Undefined, brief
 from exactinduct.exact import classes, leaves, nodes, notation, signs
@@ -15,8 +17,8 @@ from exactinduct.exact.nodes import Node
 from exactinduct.exact.rational import LITERAL_DIGITS, Q, RationalLike, fraction, integer, rational
 from exactinduct.exact.rounding import bounds, formatted, nearest_float, significant
 
-RealLike: TypeAlias = "Real | RationalLike"
-_Terms: TypeAlias = "tuple[Node, int, _Terms] | None"  # a linked list of nodes, each with its factor
+type RealLike = Real | RationalLike
+type _Terms = tuple[Node, int, _Terms] | None  # a linked list of nodes, each with its factor
 _SHORT_SUM = 16
 
 
@@ -34,42 +36,42 @@ class Real:
     node: Node
     infinite: int  # 1 or -1 for an infinity, else 0
 
-    def __new__(cls, value: RealLike = 0) -> "Real":
+    def __new__(cls, value: RealLike = 0) -> Real:
         return value if isinstance(value, Real) else wrap(nodes.number(rational(value)))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (notation.flatten(self.node), self.infinite)
 
-    def __add__(self, other: RealLike) -> "Real":
+    def __add__(self, other: RealLike) -> Real:
         other = Real(other)
         return total([self, other]) if self.infinite or other.infinite else self._plus(other.node, 1)
 
-    def _plus(self, node: Node, factor: int) -> "Real":
+    def _plus(self, node: Node, factor: int) -> Real:
         if len(self.node.children) > _SHORT_SUM:
             return _OpenSum((node, factor, (self.node, 1, None)))
         return wrap(nodes.linear([(self.node, 1), (node, factor)]))
 
     __radd__ = __add__
 
-    def __neg__(self) -> "Real":
+    def __neg__(self) -> Real:
         return wrap(nodes.linear([(self.node, -1)]), -self.infinite)
 
-    def __pos__(self) -> "Real":
+    def __pos__(self) -> Real:
         return self
 
-    def __abs__(self) -> "Real":
+    def __abs__(self) -> Real:
         result = -self if self < 0 else self
         result.node.sign = max(result.node.sign, nodes.NON_NEGATIVE)
         return result
 
-    def __sub__(self, other: RealLike) -> "Real":
+    def __sub__(self, other: RealLike) -> Real:
         other = Real(other)
         return self + -other if self.infinite or other.infinite else self._plus(other.node, -1)
 
-    def __rsub__(self, other: RealLike) -> "Real":
+    def __rsub__(self, other: RealLike) -> Real:
         return Real(other) - self
 
-    def __mul__(self, other: RealLike) -> "Real":
+    def __mul__(self, other: RealLike) -> Real:
         other = Real(other)
         if not (self.infinite or other.infinite):
             return wrap(nodes.multiply(self.node, other.node))
@@ -79,7 +81,7 @@ class Real:
 
     __rmul__ = __mul__
 
-    def __truediv__(self, other: RealLike) -> "Real":
+    def __truediv__(self, other: RealLike) -> Real:
         other = Real(other)
         if not other:
             raise Undefined("a division by zero is undefined")
@@ -89,20 +91,20 @@ class Real:
             return ZERO
         return self * other if self.infinite else wrap(nodes.divide(self.node, other.node))
 
-    def __rtruediv__(self, other: RealLike) -> "Real":
+    def __rtruediv__(self, other: RealLike) -> Real:
         return Real(other) / self
 
-    def __pow__(self, other: RealLike) -> "Real":
+    def __pow__(self, other: RealLike) -> Real:
         return _power(self, Real(other))
 
-    def __rpow__(self, other: RealLike) -> "Real":
+    def __rpow__(self, other: RealLike) -> Real:
         return _power(Real(other), self)
 
     def sign(self, classify: Callable[[Any], Any] = lambda found: found) -> Any:
         """-1, 0 or 1."""
         return classify(self.infinite) if self.infinite else classes.sign(self.node, classify)
 
-    def margin(self, other: RealLike) -> "Real":
+    def margin(self, other: RealLike) -> Real:
         """`other - self`, which is 0 between equal infinities."""
         other = Real(other)
         return ZERO if self.infinite and self.infinite == other.infinite else other - self
@@ -206,20 +208,14 @@ class Real:
 
     def to_sympy(self) -> Any:
         """The same value as a SymPy expression."""
-        import sympy
-
         return self.infinite * sympy.oo if self.infinite else notation.to_sympy(self.node)
 
     def _sympy_(self) -> NoReturn:
         """Make SymPy's operators leave the work to ours. They would otherwise use `float(self)`."""
-        import sympy
-
         raise sympy.SympifyError(f"{self!r}, which has to_sympy() for that")
 
     def to_mpmath(self) -> Any:
         """The value rounded to mpmath's current precision."""
-        import mpmath
-
         if self.infinite:
             return self.infinite * mpmath.inf
         return mpmath.mpf(tuple(map(int, signs.approximate(self.node, mpmath.mp.prec + 32).mid().man_exp())))
@@ -242,7 +238,7 @@ class _OpenSum(Real):
 
     _terms: _Terms
 
-    def __new__(cls, terms: _Terms) -> "_OpenSum":
+    def __new__(cls, terms: _Terms) -> _OpenSum:
         result = object.__new__(cls)
         result._terms, result.infinite = terms, 0
         return result

@@ -52,7 +52,7 @@ class WeightedSum:
             nodes.linear((node, w * c) for term, c in parts for node, w in self._by_class(term, weights))
         )
 
-    def _of(self, indices: Array) -> "WeightedSum":
+    def _of(self, indices: Array) -> WeightedSum:
         weights, values = (wrap(take(x.node, indices)) for x in (self.weights, self.values))
         return WeightedSum(weights, values, len(indices))
 

@@ -20,6 +20,8 @@ from exactinduct.formats.sources import Report, Source, located, name_of, read_t
 from exactinduct.limits import Limit
 from exactinduct.predictors.alphabet import Alphabet
 from exactinduct.predictors.registry import VERBATIM, families
+lazy from exactinduct.formats.chains import read_chain
+lazy from exactinduct.formats.sequences import read_sequence, typed
 
 VERSION = 1
 _COMMON = ("name", "source", "alphabet", "seconds", "memory")
@@ -188,8 +190,6 @@ class _Reader:
         return {key: self._value(item, depth + 1, verbatim=verbatim) for key, item in value.items()}
 
     def _chain(self, table: dict[str, Any]) -> Any:
-        from exactinduct.formats.chains import read_chain
-
         _check_keys(table, ("file", "read_as", "normalize", "start", "alphabet"), "a chain file's table")
         start = table.get("start")
         return read_chain(
@@ -266,8 +266,6 @@ class _Reader:
         return asked
 
     def _sequence(self, table: dict[str, Any], asked: Question) -> Any:
-        from exactinduct.formats.sequences import read_sequence, typed
-
         if isinstance(table.get("on"), list):
             return table["on"]
         if (

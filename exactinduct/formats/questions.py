@@ -4,7 +4,6 @@ import inspect
 import re
 from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import chain
 from typing import Any
 
 from exactinduct import claims, verification
@@ -34,7 +33,7 @@ class Question:
         """Its text, read and checked."""
         return claims.parse(self.text, alphabet=self.arguments.get("alphabet"), reader=reader(self.names))
 
-    def given(self, **arguments: Any) -> "Question":
+    def given(self, **arguments: Any) -> Question:
         """The question with these keywords, in place of any of its own."""
         return replace(self, arguments={**self.arguments, **arguments})
 
@@ -46,7 +45,7 @@ class Question:
             asked = asked.limited_to(known)
         return call(self.text, self.names, **asked.arguments)
 
-    def limited_to(self, known: Container[str]) -> "Question":
+    def limited_to(self, known: Container[str]) -> Question:
         """The question for a verb that takes these keywords. One that it lacks must not change what is claimed."""
         if stray := [key for key in self.arguments if key not in known and key not in _ADVISORY]:
             raise InvalidInput(
@@ -80,4 +79,4 @@ def lengths(text: str) -> list[int]:
         Limit("length").check(last, "The length")
         spans.append(range(first, last + 1, min(integer(found[3] or 1, "A step", least=1), last + 1)))
     Limit("length").check(sum(map(len, spans)), "The number of lengths")
-    return list(chain.from_iterable(spans))
+    return [*span for span in spans]

@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
-from typing import TypeAlias
 
 import numpy as np
 
@@ -17,7 +16,7 @@ from exactinduct.formats.tables import Table
 from exactinduct.predictors.alphabet import CHUNK, Alphabet, AlphabetLike, Symbols, abbreviated
 from exactinduct.predictors.history import Recorded
 
-Batch: TypeAlias = tuple[list[str], Callable[[int], str]]  # some words, and where each is in the file
+type Batch = tuple[list[str], Callable[[int], str]]  # some words, and where each is in the file
 
 FORMATS = ("text", "words", "csv", "fasta", "raw")
 SUFFIXES = {"csv": "csv", "tsv": "csv", "bin": "raw"} | dict.fromkeys(

@@ -9,15 +9,15 @@ import zlib
 from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO, Any, TypeAlias
+from typing import IO, Any
 
 from exactinduct.errors import InvalidInput, TooLarge, Undecided, brief, did_you_mean
 from exactinduct.files import write_atomically
 from exactinduct.limits import Limit
 
-PathLike: TypeAlias = str | os.PathLike[str]
-Source: TypeAlias = PathLike | IO[bytes] | IO[str]  # "-" is standard input
-Report: TypeAlias = Callable[[str], object]  # told of whatever a reader leaves out or changes
+type PathLike = str | os.PathLike[str]
+type Source = PathLike | IO[bytes] | IO[str]  # "-" is standard input
+type Report = Callable[[str], object]  # told of whatever a reader leaves out or changes
 
 FILE_BYTES, MODEL_FILE_BYTES = Limit("file_bytes"), Limit("model_file_bytes")
 BLOCK = 2**18

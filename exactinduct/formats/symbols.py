@@ -24,7 +24,7 @@ class Piece(NamedTuple):
     line: int = 1
     column: int = 1
 
-    def part(self, start: int, end: int | None = None) -> "Piece":
+    def part(self, start: int, end: int | None = None) -> Piece:
         """A slice that knows its own place."""
         if lines := self.text.count("\n", 0, start):
             return Piece(self.text[start:end], self.line + lines, start - self.text.rfind("\n", 0, start))

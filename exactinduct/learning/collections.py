@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import combinations_with_replacement, count, islice, pairwise, product
 from math import gcd
-from typing import Any, TypeAlias
+from typing import Any
 
 from exactinduct.errors import TooLarge
 from exactinduct.exact import Q
@@ -19,7 +19,7 @@ from exactinduct.predictors.alphabet import BINARY, AlphabetLike, SequenceLike
 from exactinduct.predictors.history import Recorded
 from exactinduct.predictors.registry import family
 
-Rule: TypeAlias = tuple[tuple[int, ...], int]  # a word, and the place in it from which it repeats
+type Rule = tuple[tuple[int, ...], int]  # a word, and the place in it from which it repeats
 
 
 class _Listed(Countable):

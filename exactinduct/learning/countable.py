@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import count, islice
 from math import ceil, floor
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from exactinduct.display import Displayed, Layout
 from exactinduct.errors import InvalidInput, TooLarge, Undefined, brief
@@ -22,9 +22,7 @@ from exactinduct.predictors.base import Predictor, same_alphabet
 from exactinduct.predictors.figures import called
 from exactinduct.predictors.forms import Counted
 from exactinduct.predictors.history import Recorded
-
-if TYPE_CHECKING:
-    from exactinduct.learning.computable import Computable
+lazy from exactinduct.learning.computable import Computable
 
 EXPERTS = Limit("experts")
 _KEPT = 2**16  # this many experts are built only once
@@ -183,10 +181,8 @@ class Countable(Displayed):
                 for symbol, share in zip(self.alphabet, shares, strict=True)
             }
 
-    def computable(self, schedule: str = "floor") -> "Computable":
+    def computable(self, schedule: str = "floor") -> Computable:
         """Theorem 3's G', an ordinary predictor."""
-        from exactinduct.learning.computable import Computable
-
         return Computable(self, schedule)
 
 

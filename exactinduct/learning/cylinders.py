@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any
 
 from exactinduct.errors import InvalidInput, TooLarge, brief
 from exactinduct.exact import RATIONALS, Q, fraction, integer, linear, rational
@@ -14,9 +14,11 @@ from exactinduct.predictors import Consensus, Oblivious, Predictor
 from exactinduct.predictors.chains import FiniteState
 from exactinduct.predictors.forms import Counted
 from exactinduct.predictors.states import STATES
+lazy from exactinduct.verification import evaluate
+lazy from exactinduct.verification.memory import OutOfMemory
 
-Law: TypeAlias = dict[Any, Q]  # the chance of each state of a predictor
-Wanted: TypeAlias = dict[int, set[int]]  # for some positions, the places of the symbols allowed
+type Law = dict[Any, Q]  # the chance of each state of a predictor
+type Wanted = dict[int, set[int]]  # for some positions, the places of the symbols allowed
 _BYTES_PER_STATE = 1000  # the frontier's limit is on memory
 _FEW_CHOICES = 6  # with so few free choices, arrays of classes are not worth their overhead
 
@@ -54,9 +56,6 @@ def _chance(f: Predictor, wanted: Wanted) -> Q:
 
 def _by_counts(f: Predictor, wanted: Wanted) -> Q:
     """On the frontier, where a learner's formula is computed once for all the sequences with equal counts."""
-    from exactinduct.verification import evaluate
-    from exactinduct.verification.memory import OutOfMemory
-
     symbols = range(len(f.alphabet))
 
     def evenly(position: int) -> list[Q]:

@@ -9,7 +9,6 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import TypeAlias
 
 from exactinduct.errors import InvalidInput
 from exactinduct.exact import Q, fraction
@@ -25,7 +24,7 @@ from exactinduct.predictors.history import Recorded
 from exactinduct.predictors.results import Result
 from exactinduct.predictors.states import STATES
 
-Pair: TypeAlias = tuple[State, State | None]  # the generator's state, and the rival's while it has a row
+type Pair = tuple[State, State | None]  # the generator's state, and the rival's while it has a row
 _RULED_OUT = -1  # a state of the product, which stands for every run on which the rival gave a symbol 0
 
 

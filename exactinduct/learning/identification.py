@@ -32,6 +32,7 @@ from exactinduct.predictors.chains import Chain
 from exactinduct.predictors.history import Recorded
 from exactinduct.predictors.results import Result
 from exactinduct.predictors.states import STATES
+lazy from exactinduct.learning import shape_kernel as kernel
 
 _NEAR = 16  # nats
 
@@ -85,8 +86,6 @@ class _Search:
             seen = tuple(np.bincount(symbols, minlength=m).tolist())
             yield (tuple(0 if c else NOWHERE for c in seen),) * k, [seen] * k
             return
-        from exactinduct.learning import shape_kernel as kernel
-
         block = min(range(1, 15), key=lambda b: len(symbols) // b + 2 * k * m ** (b + 1) // (m - 1))
         blocks = symbols[: len(symbols) // block * block].reshape(-1, block)
         codes = np.zeros(len(blocks), np.int32)

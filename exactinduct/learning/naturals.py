@@ -39,7 +39,7 @@ class Naturals(Alphabet):
     dtype = np.dtype(np.int64)
     __len__ = __iter__ = _endless
 
-    def __new__(cls) -> "Naturals":
+    def __new__(cls) -> Naturals:
         return tuple.__new__(cls)
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import count
-from typing import TypeAlias
 
 from exactinduct.errors import InvalidInput, brief, did_you_mean
 from exactinduct.exact import Q, Real, RealLike, balls, ln, log2, pi, rational, signs
@@ -46,7 +45,7 @@ def _finite(value: RealLike, function: str, index: int) -> Q | Real:
     return rational(value, f"{function}({brief(index)})")
 
 
-PriorLike: TypeAlias = Prior | str | tuple[Callable[[int], RealLike], Callable[[int], RealLike]] | None
+type PriorLike = Prior | str | tuple[Callable[[int], RealLike], Callable[[int], RealLike]] | None
 
 _SIX_OVER_PI_SQUARED = 6 / pi**2
 _AHEAD = 16  # a search rests on the tail where it stops, so the checks run this far past it

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from math import comb, factorial
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from exactinduct.exact import Q, Real, ratio
 from exactinduct.exact.linear import reachable
@@ -11,9 +11,9 @@ from exactinduct.predictors.alphabet import Alphabet
 from exactinduct.predictors.chains import Chain
 from exactinduct.predictors.forms import product_of_powers
 
-Numerators: TypeAlias = tuple[int, ...]  # a row in lowest terms: its denominator is their sum
-Shape: TypeAlias = tuple[tuple[int, ...], ...]  # the next state, for each state and symbol
-Counts: TypeAlias = list[tuple[int, ...]]  # for each state, how often it gave each symbol
+type Numerators = tuple[int, ...]  # a row in lowest terms: its denominator is their sum
+type Shape = tuple[tuple[int, ...], ...]  # the next state, for each state and symbol
+type Counts = list[tuple[int, ...]]  # for each state, how often it gave each symbol
 NOWHERE = -1
 
 
@@ -58,7 +58,7 @@ class Candidate(NamedTuple):
                 return False
         return True
 
-    def standard(self) -> "Candidate":
+    def standard(self) -> Candidate:
         """The same chain with its states numbered breadth first, in alphabet order."""
         order = reachable([0], lambda state: (to for to in self.shape[state] if to != NOWHERE))
         number = {NOWHERE: NOWHERE} | {state: place for place, state in enumerate(order)}

@@ -74,7 +74,7 @@ class Checkpoint:
             stored = json.loads(self.path.read_bytes())
         except OSError as error:
             raise refusal(f"cannot be read ({error.strerror})") from None
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             stored = None
         if not isinstance(stored, dict) or stored.get("format") != FORMAT:
             raise refusal("is not an exactinduct checkpoint")

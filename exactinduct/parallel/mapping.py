@@ -6,22 +6,20 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sized
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, wait
 from contextlib import ExitStack, closing
 from itertools import islice
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 from exactinduct.errors import Error
 from exactinduct.limits import check_time
 from exactinduct.parallel.checkpoints import Checkpoint
 from exactinduct.parallel.workers import Pool, check_choice, open_pool
 
-T = TypeVar("T")
-R = TypeVar("R")
 # It is called with the work done, and with all that there is to do if that is known.
-Progress: TypeAlias = Callable[[int, int | None], object]
+type Progress = Callable[[int, int | None], object]
 
 _POLL_SECONDS = 0.1
 
 
-def ordered_map(
+def ordered_map[T, R](
     work: Callable[[T], R],
     tasks: Iterable[T],
     *,
@@ -33,7 +31,7 @@ def ordered_map(
     problem: Any = None,
     merge: Callable[[R, R], R] | None = None,
     progress: Progress | None = None,
-) -> Generator[R, None, None]:
+) -> Generator[R]:
     """`work(task)` for each task, in the order of the tasks, wherever each one ran.
 
     `work` is pure, and runs under the limits in force here. An error that it raises comes at its task's
@@ -79,13 +77,13 @@ def ordered_map(
             yield result
 
 
-def _here(work: Callable[[T], R], tasks: Iterator[T]) -> Generator[R, None, None]:
+def _here[T, R](work: Callable[[T], R], tasks: Iterator[T]) -> Generator[R]:
     for task in tasks:
         check_time()
         yield work(task)
 
 
-def _elsewhere(pool: Pool, tasks: Iterator[Any]) -> Generator[Any, None, None]:
+def _elsewhere(pool: Pool, tasks: Iterator[Any]) -> Generator[Any]:
     pending: deque[Future[Any]] = deque()
     try:
         while True:
@@ -104,4 +102,4 @@ def _elsewhere(pool: Pool, tasks: Iterator[Any]) -> Generator[Any, None, None]:
         ) from error
     finally:
         for future in pending:
-            pool.drop(future)
+            future.cancel()

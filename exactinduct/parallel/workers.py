@@ -22,16 +22,15 @@ _CONNECT_SECONDS = 10
 
 
 class Pool(NamedTuple):
-    """How to start a task, how many to start ahead of the one awaited, and how to drop one."""
+    """How to start a task, and how many to start ahead of the one awaited."""
 
     submit: Callable[[Any], futures.Future[Any]]
     ahead: int
-    drop: Callable[[futures.Future[Any]], object] = futures.Future.cancel
 
 
 def cores() -> int:
     """The number of cores that this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 def check_choice(jobs: int | None, executor: futures.Executor | None, scheduler: str | None) -> int:
@@ -98,10 +97,7 @@ def _processes(job: Work, jobs: int) -> Iterator[Pool]:
     stopped, stop = context.Pipe(duplex=False)
     with stopped, stop, futures.ProcessPoolExecutor(jobs, context, _start_worker, (job, stopped)) as executor:
         try:
-            # Stopping breaks the pool. That drops every task, and Python 3.11 trips on a cancelled one.
-            yield Pool(
-                lambda task: executor.submit(_run_in_worker, task), _AHEAD_PER_WORKER * jobs, lambda _: None
-            )
+            yield Pool(lambda task: executor.submit(_run_in_worker, task), _AHEAD_PER_WORKER * jobs)
         finally:
             stop.send_bytes(b"")
 

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterable
 from itertools import cycle
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from exactinduct.errors import InvalidInput, Undecided, brief
 from exactinduct.exact import Real
 from exactinduct.plots.canvas import COLOURS, GREY, Axes, Figure, axes, finish
-
-if TYPE_CHECKING:
-    from exactinduct.learning import SampleSize
-    from exactinduct.verification import Table
+lazy from exactinduct.learning import SampleSize
+lazy from exactinduct.learning.work import Work
+lazy from exactinduct.verification import Table
 
 _MARKED = 40  # a curve of up to this many points shows each
 _POINTS = 1200  # lengths at which an error probability is computed, at most
@@ -27,15 +25,13 @@ def _drawn(value: Real) -> float:
 
 
 def worst_by_length(
-    table: "Table", *, bounds: Iterable[str] | None = None, log: bool | None = None, ax: Axes | None = None
+    table: Table, *, bounds: Iterable[str] | None = None, log: bool | None = None, ax: Axes | None = None
 ) -> Figure:
     """Each column of a `table` by length, such as a worst regret beside its bound.
 
     The columns named in `bounds` are dashed: by default, those with "bound" in their title. The lengths are on a
     logarithmic axis if `log`: by default, if they span a factor of 100.
     """
-    from exactinduct.verification import Table
-
     if not isinstance(table, Table):
         raise InvalidInput(f"{brief(table)} is no table. Give what ei.table returns.")
     if bounds is None:
@@ -59,11 +55,8 @@ def worst_by_length(
     return finish(ax, "length n", "worst value" + (f" ({units.pop()})" if len(units) == 1 else ""), curves)
 
 
-def error_probability(found: "SampleSize", *, ax: Axes | None = None) -> Figure:
+def error_probability(found: SampleSize, *, ax: Axes | None = None) -> Figure:
     """The chance of too little evidence after k + 1 symbols, under each source, with epsilon and k0 marked."""
-    from exactinduct.learning import SampleSize
-    from exactinduct.learning.work import Work
-
     if not isinstance(found, SampleSize):
         raise InvalidInput(f"{brief(found)} is no sample size. Give what ei.sample_size returns.")
     last, epsilon = max(found.k0 * 5 // 4, 10), float(found.epsilon)

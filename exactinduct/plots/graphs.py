@@ -6,6 +6,8 @@ from math import pi, sin
 from typing import Any, NamedTuple
 
 import numpy as np
+lazy from matplotlib.patches import Circle, FancyArrowPatch
+lazy from matplotlib.path import Path
 
 from exactinduct.display import printable
 from exactinduct.errors import InvalidInput, brief
@@ -91,9 +93,6 @@ def _write(ax: Axes, at: complex, lines: list[str], **style: Any) -> None:
 
 def _arrow(ax: Axes, points: list[complex]) -> None:
     """A Bezier curve of three or four points."""
-    from matplotlib.patches import FancyArrowPatch
-    from matplotlib.path import Path
-
     codes = [Path.MOVETO, *[Path.CURVE3 if len(points) == 3 else Path.CURVE4] * (len(points) - 1)]
     path = Path(list(map(_xy, points)), codes)
     ax.add_patch(FancyArrowPatch(path=path, arrowstyle="-|>", mutation_scale=12, color=GREY, linewidth=1))
@@ -123,8 +122,6 @@ def chain(f: Predictor, *, ax: Axes | None = None) -> Figure:
 
     An edge has its symbol, unless the state that it enters is named for it, and its probability.
     """
-    from matplotlib.patches import Circle
-
     graph = graph_of(f)
     count = len(graph.states)
     radius = 0 if count == 1 else (_APART + 1.5 * (count <= 5)) / (2 * sin(pi / count))

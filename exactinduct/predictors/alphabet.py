@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Set
 from functools import cached_property
 from itertools import groupby
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -13,11 +13,9 @@ from exactinduct.errors import InvalidInput, brief
 from exactinduct.exact.columns import Array
 from exactinduct.limits import Limit
 
-AlphabetLike: TypeAlias = str | Iterable[str]
-SequenceLike: TypeAlias = (
-    Any  # a string, a list of symbols, integers that index the alphabet, or a `Recorded`
-)
-Symbols: TypeAlias = str | list[str]
+type AlphabetLike = str | Iterable[str]
+type SequenceLike = Any  # a string, a list of symbols, integers that index the alphabet, or a `Recorded`
+type Symbols = str | list[str]
 
 ALPHABET_SIZE = Limit("alphabet_size")
 CHUNK = 2**16  # long sequences are read in pieces that stay in the processor's cache
@@ -32,7 +30,7 @@ class Alphabet(tuple[str, ...]):
 
     finite = True  # whether its symbols can be listed
 
-    def __new__(cls, symbols: AlphabetLike = "01") -> "Alphabet":
+    def __new__(cls, symbols: AlphabetLike = "01") -> Alphabet:
         if isinstance(symbols, Alphabet):
             return symbols
         listed = tuple(symbols) if isinstance(symbols, Iterable) and not isinstance(symbols, Set) else ()
@@ -50,7 +48,7 @@ class Alphabet(tuple[str, ...]):
         return super().__new__(cls, map(str, listed))
 
     @staticmethod
-    def inferred(mentioned: Iterable[object]) -> "Alphabet":
+    def inferred(mentioned: Iterable[object]) -> Alphabet:
         """The alphabet of a table that names its symbols: characters sorted, and words as they first appear."""
         symbols: list[Any] = list(dict.fromkeys(mentioned))
         if set(symbols) <= {"0", "1"}:
@@ -115,7 +113,7 @@ class Alphabet(tuple[str, ...]):
                 return self._from_integers(np.array(items))
         try:
             return np.fromiter(map(self.places.__getitem__, items), self.dtype, len(items))
-        except (KeyError, TypeError):
+        except KeyError, TypeError:
             return np.array([self.place(item, f" at position {at}") for at, item in enumerate(items)])
 
     @cached_property

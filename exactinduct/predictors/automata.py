@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from exactinduct.exact.columns import Array
 from exactinduct.limits import Limit, check_time
 from exactinduct.predictors.alphabet import CHUNK, Alphabet, SequenceLike
 
-State: TypeAlias = tuple[int, ...]
+type State = tuple[int, ...]
 ORDER = Limit("order")
 
 
@@ -79,7 +79,7 @@ class Contexts(Automaton):
     start: State
 
     @staticmethod
-    def of(alphabet: Alphabet, order: object, past: SequenceLike | None, name: str = "order") -> "Contexts":
+    def of(alphabet: Alphabet, order: object, past: SequenceLike | None, name: str = "order") -> Contexts:
         """The automaton for a user's `order` and `past`."""
         ORDER.check(order := integer(order, name), f"The {name}")
         before = [0] * order if past is None else alphabet.encode(past).tolist()

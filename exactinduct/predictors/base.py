@@ -13,6 +13,8 @@ from exactinduct.predictors.alphabet import Alphabet, SequenceLike, Symbols, abb
 from exactinduct.predictors.defined import Defined
 from exactinduct.predictors.figures import Distribution, called
 from exactinduct.predictors.history import History, Recorded
+lazy from exactinduct.predictors.given import Given
+lazy from exactinduct.predictors.sampling import row_by_row, sample
 
 
 class RuledOut(Undefined):
@@ -58,14 +60,10 @@ class Predictor(Defined, Displayed):
 
     def sample(self, n: int, seed: int | None = None) -> Symbols:
         """A sequence of `n` symbols, drawn with exactly the predictor's probabilities."""
-        from exactinduct.predictors.sampling import sample
-
         return sample(self, n, seed)
 
-    def given(self, prefix: SequenceLike) -> "Predictor":
+    def given(self, prefix: SequenceLike) -> Predictor:
         """The predictor of what follows a prefix."""
-        from exactinduct.predictors.given import Given
-
         self.require("given", semimeasure=True)
         past = self.recorded(prefix, ahead=1)
         if not len(past):
@@ -117,21 +115,19 @@ class Predictor(Defined, Displayed):
         """What the frontier must keep for `likelihood`, or for `conditional` if `ahead`: see `forms`."""
         raise NotImplementedError
 
-    def continued(self, past: Recorded) -> "Predictor | None":
+    def continued(self, past: Recorded) -> Predictor | None:
         """A member of a family that predicts as this one does after `past`, if there is a simple one."""
         return None
 
     def draws(self, ar: Arithmetic, generator: Random) -> Iterator[int]:
         """The symbols of one sample, as far as they are asked for. A mixture may draw one of its parts first."""
-        from exactinduct.predictors.sampling import row_by_row
-
         return row_by_row(self, ar, generator)
 
     def start(self, ar: Arithmetic) -> Any:
         """The state before the first symbol."""
         raise NotImplementedError
 
-    def row(self, ar: Arithmetic, state: Any) -> "tuple[Value, ...]":
+    def row(self, ar: Arithmetic, state: Any) -> tuple[Value, ...]:
         """The probability of each symbol in a state, each a `Q` or a number of `ar`. It may raise `RuledOut`."""
         raise NotImplementedError
 

@@ -92,7 +92,7 @@ class FiniteState(Counted):
     def formula(self, ar: Arithmetic, edges: Edges, counts: Array) -> Value:
         if isinstance(ar, Balls) and ar.bits <= _BITS:
             with suppress(KeyError):
-                terms = map(mul, map(self._logarithms.__getitem__, edges.pairs), counts.tolist())
+                terms = map(mul, map(self._logarithms.__getitem__, edges.pairs), counts.tolist(), strict=True)
                 return ar.sum(terms).exp()
         return ar.powers([self._chance(*edge) for edge in edges.pairs], listed_counts(counts))
 

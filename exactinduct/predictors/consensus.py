@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from random import Random
-from typing import Any, TypeAlias
+from typing import Any
 
 from exactinduct.display import Layout
 from exactinduct.errors import InvalidInput, brief
@@ -20,8 +20,8 @@ from exactinduct.predictors.history import History, Recorded
 from exactinduct.predictors.registry import family
 from exactinduct.predictors.rows import as_weights, listed
 
-Experts: TypeAlias = Mapping[Any, Predictor] | Iterable[Predictor]
-Standing: TypeAlias = tuple[int, Value, Any]  # an expert's place, its validity and its own state
+type Experts = Mapping[Any, Predictor] | Iterable[Predictor]
+type Standing = tuple[int, Value, Any]  # an expert's place, its validity and its own state
 
 
 def labelled(experts: Experts, use: str | None) -> dict[Any, Predictor]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,9 +15,7 @@ from exactinduct.predictors.estimators import estimates
 from exactinduct.predictors.forms import Counted
 from exactinduct.predictors.registry import family
 from exactinduct.predictors.rows import probability
-
-if TYPE_CHECKING:
-    from exactinduct.predictors.trees import Tree
+lazy from exactinduct.predictors.trees import Tree, most_probable_tree
 
 
 @dataclass(slots=True)
@@ -26,7 +23,7 @@ class Node:
     """A context that was met. It is never changed, and its two values follow from the counts in its subtree."""
 
     counts: dict[int, int]  # doubled, so that the pseudocount is 1
-    children: "dict[int, Node]"
+    children: dict[int, Node]
     mass: int  # the sum of counts and pseudocounts
     unit: Value = field(compare=False)  # `stop` times its KT likelihood, over `mass`
     weighted: Value = field(compare=False)
@@ -79,10 +76,8 @@ class CTW(Counted):
         self.pseudocounts = (HALF,) * len(symbols)
         self.define(symbols, self.depth, alphabet=symbols, stop=self.stop, **self.automaton.past(symbols))
 
-    def most_probable_tree(self, sequence: SequenceLike) -> "Tree":
+    def most_probable_tree(self, sequence: SequenceLike) -> Tree:
         """The tree with the greatest posterior: its `contexts`, `prior` and `posterior`. On a tie, the smallest."""
-        from exactinduct.predictors.trees import most_probable_tree
-
         return most_probable_tree(self, self.recorded(sequence))
 
     def formula(self, ar: Arithmetic, edges: Edges, counts: Array) -> Value:

@@ -35,7 +35,7 @@ def _nesting(value: Any) -> int:
     return max((_nesting(item) for item in items if isinstance(item, Defined | dict | list)), default=0)
 
 
-def _construct(kind: Callable[..., "Defined"], arguments: Any, options: Any) -> "Defined":
+def _construct(kind: Callable[..., Defined], arguments: Any, options: Any) -> Defined:
     return kind(*arguments, **options)
 
 

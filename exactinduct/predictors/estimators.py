@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from functools import partial
 from random import Random
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from exactinduct.predictors.history import History, Recorded
 from exactinduct.predictors.registry import family
 from exactinduct.predictors.rows import Row, RowLike, alphabet_of, by_symbol
 
-Tree: TypeAlias = Any  # nested tuples, indexed by the symbols of a context; None where nothing was seen
+type Tree = Any  # nested tuples, indexed by the symbols of a context; None where nothing was seen
 
 
 def estimates(ar: Arithmetic, pseudocounts: Row, symbols: Array, counts: Array, starts: Array) -> Array:
@@ -36,7 +36,7 @@ def estimates(ar: Arithmetic, pseudocounts: Row, symbols: Array, counts: Array, 
 
 def estimate(pseudocounts: Row, counts: tuple[int, ...] | None) -> Row:
     """The add-constant row after these counts."""
-    shares = pseudocounts if counts is None else tuple(map(Q.__add__, pseudocounts, counts))
+    shares = pseudocounts if counts is None else tuple(map(Q.__add__, pseudocounts, counts, strict=True))
     whole = sum(shares, ZERO)
     return tuple([share / whole for share in shares])
 

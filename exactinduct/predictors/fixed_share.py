@@ -16,7 +16,7 @@ from exactinduct.predictors.paths import Forward, Join, PathMixture, common_deno
 from exactinduct.predictors.registry import family
 from exactinduct.predictors.rows import Row, probability
 
-_LOST = RuledOut  # in place of the state of an expert that has ruled out the past
+_LOST = sentinel("_LOST")  # in place of the state of an expert that has ruled out the past
 
 
 @family
@@ -79,6 +79,6 @@ class FixedShare(PathMixture, Committee):
             return weights
         # The others are joined from both sides. Subtracting from the whole would cost a ball its accuracy.
         before, after = list(accumulate(weights[:-1], join)), list(accumulate(weights[:0:-1], join))[::-1]
-        others = [after[0], *map(join, before, after[1:]), before[-1]]
+        others = [after[0], *map(join, before[:-1], after[1:], strict=True), before[-1]]
         kept, passed = ar.number(1 - self.rate), ar.number(self.rate / (len(weights) - 1))
         return [join(own * kept, rest * passed) for own, rest in zip(weights, others, strict=True)]

@@ -33,7 +33,7 @@ class NeedCounts:
 class NeedSteps:
     """Keep a stepped predictor's state and accumulated probability, or if `ahead` its state wherever it has one."""
 
-    predictor: "Stepped"
+    predictor: Stepped
     ahead: bool
 
 

@@ -166,7 +166,7 @@ class HiddenMarkov(PathMixture):
         for begin in range(0, end, CHUNK * width):
             piece = symbols[begin : min(begin + CHUNK * width, end)].reshape(-1, width)
             for code in each_symbol(piece @ size ** np.arange(width - 1, -1, -1)):
-                weights = [reduce(join, map(mul, weights, column)) for column in matrices[code]]
+                weights = [reduce(join, map(mul, weights, column, strict=True)) for column in matrices[code]]
         state = state._replace(weights=tuple(weights))
         for symbol in symbols[end:].tolist():
             state = self.push(ar, state, symbol, join)

@@ -1,7 +1,7 @@
 """What a predictor may ask about the past: of one recorded sequence, or of many classes of sequences at once."""
 
 from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -10,12 +10,8 @@ from exactinduct.exact import Q, Real
 from exactinduct.exact.columns import Array
 from exactinduct.predictors.alphabet import Alphabet, SequenceLike
 from exactinduct.predictors.automata import Automaton, Counts, State
-
-if TYPE_CHECKING:
-    from exactinduct.predictors.base import Predictor
-    from exactinduct.predictors.forms import Stepped
-
-T = TypeVar("T")
+lazy from exactinduct.predictors.base import Predictor
+lazy from exactinduct.predictors.forms import Stepped
 
 
 class History:
@@ -28,13 +24,13 @@ class History:
         self.alphabet = alphabet
         self._answers: dict[Hashable, Any] = {}
 
-    def once(self, question: Hashable, answer: Callable[[], T]) -> T:
+    def once[T](self, question: Hashable, answer: Callable[[], T]) -> T:
         """The answer to a question, computed at its first asking."""
         if question not in self._answers:
             self._answers[question] = answer()
         return self._answers[question]  # type: ignore[no-any-return]
 
-    def likelihood(self, predictor: "Predictor") -> Real:
+    def likelihood(self, predictor: Predictor) -> Real:
         """The probability that a predictor gave to all of it."""
         return self.once(predictor, lambda: predictor.likelihood(self))
 
@@ -54,15 +50,15 @@ class History:
         """How often the automaton left its present state: by this symbol, or by any."""
         raise NotImplementedError
 
-    def accumulated(self, predictor: "Stepped") -> Real:
+    def accumulated(self, predictor: Stepped) -> Real:
         """The product of the probabilities that a stepped predictor gave, step by step."""
         raise NotImplementedError
 
-    def entry(self, predictor: "Stepped", symbol: int) -> Real:
+    def entry(self, predictor: Stepped, symbol: int) -> Real:
         """One entry of a stepped predictor's present row."""
         raise NotImplementedError
 
-    def extended(self, symbol: int) -> "History":
+    def extended(self, symbol: int) -> History:
         """This history, one symbol later."""
         raise NotImplementedError
 
@@ -75,7 +71,7 @@ class Recorded(History):
         self.symbols = symbols
 
     @staticmethod
-    def of(sequence: SequenceLike, alphabet: Alphabet) -> "Recorded":
+    def of(sequence: SequenceLike, alphabet: Alphabet) -> Recorded:
         """A user's sequence over an alphabet."""
         if not isinstance(sequence, Recorded):
             return Recorded(alphabet, alphabet.encode(sequence))
@@ -111,13 +107,13 @@ class Recorded(History):
 
         return Real(self.once(("here", automaton), row).get(symbol, 0))
 
-    def accumulated(self, predictor: "Stepped") -> Real:
+    def accumulated(self, predictor: Stepped) -> Real:
         return predictor.along(self)
 
-    def entry(self, predictor: "Stepped", symbol: int) -> Real:
+    def entry(self, predictor: Stepped, symbol: int) -> Real:
         return Real(self.once(("row", predictor), lambda: predictor.row_after(self))[symbol])
 
-    def extended(self, symbol: int) -> "Recorded":
+    def extended(self, symbol: int) -> Recorded:
         def longer() -> Recorded:
             return Recorded(self.alphabet, np.append(self.symbols, self.symbols.dtype.type(symbol)))
 

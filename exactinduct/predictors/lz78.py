@@ -1,7 +1,7 @@
 """The predictor of Ziv and Lempel's 1978 parsing, in Langdon's form."""
 
 from collections import Counter
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from exactinduct.exact import RATIONALS, Arithmetic, Q, Real
 from exactinduct.predictors.alphabet import Alphabet, AlphabetLike
@@ -11,7 +11,7 @@ from exactinduct.predictors.history import Recorded
 from exactinduct.predictors.registry import family
 from exactinduct.predictors.rows import Row
 
-_Node: TypeAlias = tuple[int, tuple[Any, ...]]  # the number of leaves below, and the children
+type _Node = tuple[int, tuple[Any, ...]]  # the number of leaves below, and the children
 _LEAF: _Node = (1, ())
 
 

@@ -21,11 +21,11 @@ from exactinduct.predictors.registry import family
 class _Record:
     """The symbols so far, for the ties that balls cannot see. Each pair of experts replays each symbol once."""
 
-    def __init__(self, committee: Committee, symbols: "array[int]") -> None:
+    def __init__(self, committee: Committee, symbols: array[int]) -> None:
         self.committee, self.symbols = committee, symbols
         self.duels: dict[tuple[int, int], tuple[int, Q, list[Any]]] = {}
 
-    def extended(self, length: int, symbol: int) -> "_Record":
+    def extended(self, length: int, symbol: int) -> _Record:
         """The record of the first `length` symbols and one more. Successive states share it, unless they fork."""
         record = self if length == len(self.symbols) else _Record(self.committee, self.symbols[:length])
         record.symbols.append(symbol)

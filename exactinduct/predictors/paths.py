@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial, reduce
 from math import lcm
 from operator import add, mul
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from exactinduct.exact import RATIONALS, Arithmetic, Q, Real, Value
 from exactinduct.exact.columns import Array
@@ -16,7 +16,7 @@ from exactinduct.predictors.forms import Stepped, each_symbol, naming
 from exactinduct.predictors.history import History, Recorded
 from exactinduct.predictors.rows import Row
 
-Join: TypeAlias = Callable[[Value, Value], Value]  # of two parts: their sum, or for `Best` the larger
+type Join = Callable[[Value, Value], Value]  # of two parts: their sum, or for `Best` the larger
 
 
 def larger(ar: Arithmetic) -> Join:
@@ -116,7 +116,7 @@ class PathMixture(Summed):
         if scales is not None:
             scales.append(scale := Q(common_denominator(chances) * self.denominator))
             chances = [chance * scale for chance in chances]
-        weights = list(map(mul, state.weights, chances))
+        weights = list(map(mul, state.weights, chances, strict=True))
         if (mass := reduce(join, weights)) == 0:
             return Forward(mass, tuple(weights), None)
         return Forward(mass, tuple(self.moved(ar, weights, join)), self.remembered(ar, state.memory, symbol))

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 from operator import add
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from exactinduct.exact import Arithmetic, Q, Value, integer
 from exactinduct.exact.rational import HALF, ONE
@@ -19,7 +19,7 @@ class _Block(NamedTuple):
     weighted: Value
 
 
-_Blocks: TypeAlias = tuple[_Block, ...]  # the past in finished blocks, one for each 1 in its length's numeral
+type _Blocks = tuple[_Block, ...]  # the past in finished blocks, one for each 1 in its length's numeral
 
 
 @lru_cache(4096)  # the small blocks repeat, and so do the large ones from step to step
@@ -50,7 +50,7 @@ class PTW(Summed):
         weighted = _kt(ar, counts)
         while state and state[-1].level == level:
             state, left = state[:-1], state[-1]
-            level, counts = level + 1, tuple(map(add, left.counts, counts))
+            level, counts = level + 1, tuple(map(add, left.counts, counts, strict=True))
             weighted = join(_kt(ar, counts), left.weighted * weighted) / 2
         return *state, _Block(level, counts, weighted)
 
@@ -70,7 +70,7 @@ class PTW(Summed):
         empty = ar.number(ONE)  # the weight of a half that has not begun
         for level in range(self.depth):
             if left := finished.get(level):
-                counts = tuple(map(add, left.counts, counts))
+                counts = tuple(map(add, left.counts, counts, strict=True))
                 own = estimates()
             other = left.weighted if left else empty
             masses = [join(whole, other * half) / 2 for whole, half in zip(own, masses, strict=True)]

@@ -1,7 +1,7 @@
 """The paper's stochastic deterministic pushdown automata."""
 
 from collections.abc import Hashable, Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 from exactinduct.errors import InvalidInput, brief
 from exactinduct.exact import Arithmetic
@@ -14,8 +14,8 @@ from exactinduct.predictors.states import as_moves, as_table, start_number, stat
 
 # A stack is its top page, then the stack below or None. All pages below the top are full, so equal stacks are
 # equal tuples, and a step copies one page however deep the stack is.
-_Stack: TypeAlias = tuple[tuple[str, ...], Any]
-_State: TypeAlias = tuple[int, _Stack] | None  # None after a symbol that has no move
+type _Stack = tuple[tuple[str, ...], Any]
+type _State = tuple[int, _Stack] | None  # None after a symbol that has no move
 _PAGE = 256
 
 

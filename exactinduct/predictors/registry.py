@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from importlib import import_module
-from typing import Any, TypeVar
-
-F = TypeVar("F", bound=Callable[..., Any])
+from typing import Any
 
 # The arguments whose strings are symbols, states or options. In any other, a user's string is an expression.
 VERBATIM = frozenset(
@@ -29,7 +27,7 @@ _families: dict[str, Callable[..., Any]] = {}
 _plugins: list[str] = []
 
 
-def family(constructor: F) -> F:
+def family[F: Callable[..., Any]](constructor: F) -> F:
     """Register a constructor that takes data alone, never a function, under its own name."""
     _families[constructor.__name__] = constructor
     return constructor

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import reduce
 from itertools import islice
 from operator import add, itemgetter
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -15,8 +15,8 @@ from exactinduct.exact.columns import Column, integers
 from exactinduct.exact.rational import ONE, ZERO
 from exactinduct.predictors.alphabet import BINARY, Alphabet, AlphabetLike
 
-Row: TypeAlias = tuple[Q, ...]
-RowLike: TypeAlias = Mapping[str, RationalLike] | Sequence[RationalLike]
+type Row = tuple[Q, ...]
+type RowLike = Mapping[str, RationalLike] | Sequence[RationalLike]
 
 
 def probability(value: RationalLike, name: str) -> Q:
@@ -113,7 +113,9 @@ def as_column(rows: Iterator[Any], alphabet: Alphabet) -> Column:
     )
     if column.numerators.min() < 0 or np.any(sums.numerators != sums.denominators):
         for start in range(0, len(tops), size):
-            as_row(list(map(Q, tops[start : start + size], bottoms[start : start + size])), alphabet)
+            as_row(
+                list(map(Q, tops[start : start + size], bottoms[start : start + size], strict=True)), alphabet
+            )
     return column
 
 

@@ -28,7 +28,7 @@ def state_number(name: object, numbers: Mapping[Any, int], what: str) -> int:
     """The number of the state that a user has named."""
     try:
         return numbers[name]
-    except (KeyError, TypeError):
+    except KeyError, TypeError:
         raise InvalidInput(
             f"{what} is {brief(name)}, which is not among the states {brief(list(numbers))}."
         ) from None

@@ -74,7 +74,7 @@ def recheck(certificate: Any, seconds: float = SECONDS) -> str:
         return _described(certificate, statement, witness)
     except (Undefined, Empty) as error:
         raise Rejected(f"There is no value for {str(error) or 'a part of the argument'}.") from None
-    except (RecursionError, MemoryError):
+    except RecursionError, MemoryError:
         raise Unsupported("It is nested too deeply, or too large.") from None
     finally:
         deadline.reset(token)

@@ -5,16 +5,16 @@ from fractions import Fraction
 from functools import lru_cache
 from hashlib import sha256
 from math import gcd, isqrt
-from typing import Any, TypeAlias
+from typing import Any
 
 from mpmath import libmp
 
 from .errors import LIMITS, Unsupported, limit, on_time
 
-Monomial: TypeAlias = tuple[tuple["Atom", int], ...]  # atoms in falling order, so that tuples compare
-Poly: TypeAlias = dict[Monomial, Fraction]  # with no coefficient of 0
-Number: TypeAlias = Any  # a Fraction or a `Quotient`; in a claim, also a float that is infinite
-Interval: TypeAlias = tuple[Fraction, Fraction]
+type Monomial = tuple[tuple[Atom, int], ...]  # atoms in falling order, so that tuples compare
+type Poly = dict[Monomial, Fraction]  # with no coefficient of 0
+type Number = Any  # a Fraction or a `Quotient`; in a claim, also a float that is infinite
+type Interval = tuple[Fraction, Fraction]
 ZERO, ONE = Fraction(0), Fraction(1)
 UNIT: Poly = {(): ONE}
 _FUNCTIONS: Any = {"ln": libmp.mpf_ln if hasattr(libmp, "mpf_ln") else libmp.mpf_log, "exp": libmp.mpf_exp}
@@ -28,7 +28,7 @@ class Atom(str):
     constant = False
 
     @staticmethod
-    def of(function: str, inner: Poly) -> "Atom":
+    def of(function: str, inner: Poly) -> Atom:
         """The atom of a function."""
         content = sorted((monomial, hex(c.numerator), hex(c.denominator)) for monomial, c in inner.items())
         atom = Atom(f"{function} {sha256(ascii(content).encode()).hexdigest()}")
@@ -36,7 +36,7 @@ class Atom(str):
         return atom
 
     @property
-    def value(self) -> "Quotient":
+    def value(self) -> Quotient:
         """The atom as a number."""
         return Quotient({((self, 1),): ONE}, UNIT)
 

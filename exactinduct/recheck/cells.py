@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
 from math import lcm
-from typing import Any, TypeAlias
+from typing import Any
 
 from . import algebra as a
 from .algebra import ONE, ZERO, Atom, Number, Poly, quotient, split
 from .errors import Rejected, Undefined, Unsupported, limit, on_time
 
-Signs: TypeAlias = frozenset[int]
-Facts: TypeAlias = tuple[int, ...]  # places in a cell's list of facts
+type Signs = frozenset[int]
+type Facts = tuple[int, ...]  # places in a cell's list of facts
 ANY = frozenset({-1, 0, 1})
 
 
@@ -31,7 +31,7 @@ class Range:
         touch = self.high is not None and self.low == self.high and (self.low_open or self.high_open)
         return touch or (self.high is not None and self.low > self.high)
 
-    def side(self, x: Fraction, sign: int) -> "Range":
+    def side(self, x: Fraction, sign: int) -> Range:
         """The part of it that is below x, at x or above x."""
         found = self
         if sign >= 0 and (x > self.low or (x == self.low and sign)):
@@ -147,7 +147,7 @@ class Cell:
         r = self.ranges.setdefault(x, start) if start else self.ranges.get(x, _UNBOUNDED)
         return r.low if r.low is not None and r.low == r.high else x.value
 
-    def assuming(self, value: Number, sign: int) -> "Cell":
+    def assuming(self, value: Number, sign: int) -> Cell:
         """The part of the cell in which a number has a sign."""
         p, bottom = split(value)
         sign *= 1 if self.decide(quotient(bottom), lambda s: s >= 0) else -1  # a bottom never vanishes

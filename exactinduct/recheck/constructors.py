@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from . import models as m
 from .errors import Malformed, limit, shown
 from .meaning import Term
-
-if TYPE_CHECKING:
-    from .reader import Reader
+lazy from .reader import Reader
 
 
 def _over(r: Reader, alphabet: Any, rows: Any = ()) -> None:

@@ -5,14 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 from itertools import product as choices
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .cells import Range
 from .errors import Malformed, Unsupported
 from .meaning import Term
-
-if TYPE_CHECKING:
-    from .reader import Reader
+lazy from .reader import Reader
 
 _JOINTS = {"all": "and", "any": "or", "sum": "sum", "min": "min", "max": "max"}
 _UNARY = ("ln", "exp", "abs", "floor", "factorial", "total", "product")

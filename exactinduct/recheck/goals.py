@@ -33,7 +33,7 @@ class Form(NamedTuple):
     parts: dict[Any, Number]
     infinite: frozenset[tuple[Any, int]] = frozenset()
 
-    def times(self, x: Number, *, divisor: bool = False) -> "Form":
+    def times(self, x: Number, *, divisor: bool = False) -> Form:
         """A multiple. The logarithm of a `divisor` has no value where it is infinite."""
         infinite = frozenset((f, 0 if divisor else way * sign(x)) for f, way in self.infinite)
         return Form({key: c * x for key, c in self.parts.items()}, infinite)

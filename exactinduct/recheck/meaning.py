@@ -6,14 +6,13 @@ from fractions import Fraction
 from functools import cached_property, reduce
 from itertools import product
 from math import comb, factorial, floor, inf
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from . import algebra as a
 from .algebra import ONE, ZERO, Number
 from .cells import CONSTANTS, Cell, Range
 from .errors import Undefined, Unsupported, limit
 
-T = TypeVar("T")
 RUNNING = ("total", "product", "ever")
 _VARYING = {"n", "count", "outcome", "P", "next", "step", "E", "parameter", *RUNNING}
 _TRUTHS = {"compare", "and", "or", "not", "implies", "ever"}
@@ -27,7 +26,7 @@ class Term:
     A reader makes one object of equal terms. `uses` holds the ops in it that vary.
     """
 
-    def __init__(self, op: str, parts: tuple["Term", ...], detail: Any, serial: int) -> None:
+    def __init__(self, op: str, parts: tuple[Term, ...], detail: Any, serial: int) -> None:
         self.op, self.parts, self.detail, self.serial = op, parts, detail, serial
         inner = frozenset[str]().union(*(part.uses for part in parts)) - {"outcome" * (op in RUNNING)}
         self.uses: frozenset[str] = inner | ({op} & _VARYING)
@@ -168,23 +167,23 @@ class Past:
         self.kin: dict[Any, Past] = {word: self} if kin is None else kin  # shared by all words after one past
         self._answers: dict[Any, Any] = {}
 
-    def once(self, question: Any, answer: Callable[[], T]) -> T:
+    def once[T](self, question: Any, answer: Callable[[], T]) -> T:
         """The answer to a question, computed at its first asking."""
         if question not in self._answers:
             self._answers[question] = answer()
         return cast(T, self._answers[question])
 
-    def at(self, word: tuple[int, ...]) -> "Past":
+    def at(self, word: tuple[int, ...]) -> Past:
         """Another word after the same past."""
         if word not in self.kin:
             self.kin[word] = Past(self.cell, self.size, self.states, word, self.kin)
         return self.kin[word]
 
-    def then(self, symbol: int) -> "Past":
+    def then(self, symbol: int) -> Past:
         """One symbol later."""
         return self.at((*self.word, symbol))
 
-    def steps(self) -> Iterator[tuple["Past", int]]:
+    def steps(self) -> Iterator[tuple[Past, int]]:
         """The history before each symbol of the word, and that symbol."""
         for t, symbol in enumerate(self.word):
             limit(len(self.word), "symbols taken one by one")

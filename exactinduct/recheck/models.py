@@ -8,7 +8,7 @@ from itertools import accumulate
 from itertools import product as words
 from math import inf, prod
 from operator import add
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 from . import algebra as a
 from .algebra import ONE, ZERO, Number
@@ -16,7 +16,7 @@ from .cells import Range
 from .errors import Undefined, Unsupported, limit
 from .meaning import Past, Term, apply, compare
 
-Join: TypeAlias = Callable[[Number, Number], Number]  # of two parts of a mixture: their sum, or the larger
+type Join = Callable[[Number, Number], Number]  # of two parts of a mixture: their sum, or the larger
 HALF = Fraction(1, 2)
 
 
@@ -40,7 +40,7 @@ class Model:
 
     family: str
     serial: int
-    parts: tuple["Model", ...] = ()  # the predictors that it is made of
+    parts: tuple[Model, ...] = ()  # the predictors that it is made of
     formulas: tuple[Term, ...] = ()  # the terms that a Rule is made of
     checks: tuple[Any, ...] = ()  # lists of its numbers, each with the other arguments of `Past.check`
     start: Any = None  # the state of its automaton before any symbol: for a context, a tuple of symbols

@@ -24,7 +24,7 @@ _OPS |= {ast.Add: "sum", ast.UAdd: "sum", ast.Sub: "negate", ast.USub: "negate"}
 _RELATIONS = {ast.Lt: "<", ast.LtE: "<=", ast.Eq: "==", ast.NotEq: "!=", ast.GtE: ">=", ast.Gt: ">"}
 _RATIONAL = re.compile(r"\s*[+-]?[0-9.]+([eE][+-]?[0-9]+)?\s*(/\s*[0-9.]+\s*)?")
 _DECIMAL = re.compile(r"\s*[+-]?[0-9]*\.?[0-9]*(?:[eE]([+-]?[0-9]{1,9}))?\s*")
-_BEING_READ = object()
+_BEING_READ = sentinel("_BEING_READ")
 
 
 class Text(str):
@@ -38,7 +38,7 @@ def rational(text: str) -> Fraction:
     try:
         top, bottom, *_ = *(Fraction(part[0]) for part in parts), 1
         return top / bottom
-    except (TypeError, ValueError, ZeroDivisionError):
+    except TypeError, ValueError, ZeroDivisionError:
         raise Malformed(f"{shown(text)} is not a rational number.") from None
 
 
@@ -217,7 +217,7 @@ class Reader:
         limit(len(symbols), "symbols in a sequence")
         try:
             return tuple(map(self.places.__getitem__, symbols))
-        except (KeyError, TypeError):
+        except KeyError, TypeError:
             raise Malformed(f"A symbol is not in the alphabet {shown(self.alphabet)}.") from None
 
     def listed(self, value: Any) -> list[Any]:
@@ -308,9 +308,9 @@ class Reader:
                 return (list if isinstance(node, ast.List) else tuple)(map(value, node.elts))
             case ast.Dict() if all(node.keys):
                 return self._mapping(list(zip(map(value, node.keys), map(value, node.values), strict=True)))
-            case ast.DictComp():
+            case ast.DictComp(value=ast.expr() as entry):
                 every = self._scopes(node.generators, scope)
-                return self._mapping([(self._value(node.key, s), self._value(node.value, s)) for s in every])
+                return self._mapping([(self._value(node.key, s), self._value(entry, s)) for s in every])
             case ast.ListComp() | ast.GeneratorExp():
                 return [self._value(node.elt, inner) for inner in self._scopes(node.generators, scope)]
             case ast.Subscript():

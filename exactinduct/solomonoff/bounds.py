@@ -6,17 +6,17 @@ What is still on its way when the effort is spent, or was lost to rounding, migh
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from exactinduct.exact import Q, linear, ratio
 from exactinduct.exact.rational import ONE, ZERO
 from exactinduct.limits import check_time
 from exactinduct.solomonoff.graph import Graph
 
-Ending: TypeAlias = Literal["any", "halt", "halt later"]
-Masses: TypeAlias = dict[int, int]
+type Ending = Literal["any", "halt", "halt later"]
+type Masses = dict[int, int]
 # A probability's two parts, where it leads, and whether it arrives.
-Way: TypeAlias = tuple[int, int, int, bool]
+type Way = tuple[int, int, int, bool]
 
 _BITS = 96
 

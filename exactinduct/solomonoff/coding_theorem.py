@@ -17,6 +17,7 @@ from exactinduct.exact.rational import Q, fraction, integer
 from exactinduct.limits import Limit
 from exactinduct.parallel import Progress, cores, ordered_map
 from exactinduct.predictors.results import Result
+lazy from exactinduct.solomonoff.ctm_kernel import walk
 
 BUSY_BEAVER_STEPS = {1: 1, 2: 6, 3: 21, 4: 107}
 # How many tasks a table is split into; primes, so that none gets only runs of one shape. Past 6 states the counts
@@ -124,8 +125,6 @@ def ctm(
 
 
 def _tally(states: int, steps: int, part: int) -> dict[str, int]:
-    from exactinduct.solomonoff.ctm_kernel import walk
-
     short, long = walk(states, steps, part, _PARTS[states])
     keys = np.flatnonzero(short != 0)
     tally = {f"{key:b}"[1:]: count for key, count in zip(keys.tolist(), short[keys].tolist(), strict=True)}

@@ -1,14 +1,12 @@
 """Sections 4 and 9: how far two machines' priors differ."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from exactinduct.parallel import Progress
 from exactinduct.predictors.results import Result
 from exactinduct.solomonoff.machine import Machine
 from exactinduct.solomonoff.prior import MachinePrior
-
-if TYPE_CHECKING:
-    from exactinduct.verification import Worst
+lazy from exactinduct.verification import Worst, worst
 
 
 class Difference(Result, NamedTuple("Difference", [("first", "Worst"), ("second", "Worst")])):
@@ -25,8 +23,6 @@ def difference(
 
     If the first machine can run the second by a prefix, the second is never ahead by more than that prefix's length.
     """
-    from exactinduct.verification import worst
-
     names = {"M1": MachinePrior(first, normalized), "M2": MachinePrior(second, normalized)}
     leads = (
         f"log2(P({f})/P({g})) if P({g}) > 0 else inf if P({f}) > 0 else -inf"

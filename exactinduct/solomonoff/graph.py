@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cached_property, partial
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from exactinduct.errors import TooLarge
 from exactinduct.exact import RATIONALS, Value, linear
@@ -20,8 +20,8 @@ from exactinduct.parallel import Progress
 from exactinduct.predictors.chains import Bernoulli, FiniteState
 from exactinduct.solomonoff.rules import Rules
 
-Vector: TypeAlias = dict[int, Value]
-Steps: TypeAlias = dict[int, Vector]
+type Vector = dict[int, Value]
+type Steps = dict[int, Vector]
 
 ANY = "\U0010ffff"  # in an output, this stands for the sum over all symbols
 CONFIGURATIONS = Limit("configurations")

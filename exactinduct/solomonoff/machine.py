@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias, get_args
+from typing import Any, Literal, Self, get_args
 
 from exactinduct import limits
 from exactinduct.errors import InvalidInput, TooLarge, Undefined, brief
@@ -21,11 +21,9 @@ from exactinduct.solomonoff.descriptions import likeliest
 from exactinduct.solomonoff.graph import ANY, CONFIGURATIONS, FAIR, Graph, Vector
 from exactinduct.solomonoff.long_outputs import NoLimit, is_continuous, limits_in_n
 from exactinduct.solomonoff.rules import Prefixed, Rules, Run, run
+lazy from exactinduct.solomonoff.prior import MachinePrior
 
-if TYPE_CHECKING:
-    from exactinduct.solomonoff.prior import MachinePrior
-
-Equation: TypeAlias = Literal[1, 4, 5, "repaired", "M"]
+type Equation = Literal[1, 4, 5, "repaired", "M"]
 
 
 def as_bits(value: object, name: str) -> str:
@@ -76,10 +74,8 @@ class Machine(Defined):
         """The machine that does with x what this one does with `prefix + x`."""
         return self._with(prefix=self.prefix + as_bits(prefix, "prefix"))
 
-    def predictor(self, *, normalized: bool = True) -> "MachinePrior":
+    def predictor(self, *, normalized: bool = True) -> MachinePrior:
         """The prior as a predictor: scaled at each step to sum to 1, or as the semimeasure M itself."""
-        from exactinduct.solomonoff.prior import MachinePrior
-
         return MachinePrior(self, normalized=normalized)
 
     def run(self, program: str, *, steps: int = 100_000) -> Run:
@@ -237,7 +233,11 @@ class Machine(Defined):
         self, history: SequenceLike, a: str, b: str, equation: object, n: int | None
     ) -> tuple[str, str, str]:
         """The history, the two symbols, and what is to follow them."""
-        if not isinstance(equation, Hashable) or equation not in get_args(Equation) or equation is True:
+        if (
+            not isinstance(equation, Hashable)
+            or equation not in get_args(Equation.__value__)
+            or equation is True
+        ):
             raise InvalidInput(f'equation={brief(equation)} is unknown. Give 1, 4, 5, "repaired" or "M".')
         if n is not None and equation != 5:
             raise InvalidInput(f"n={brief(n)} belongs to equation 5. Ask for that, or leave n out.")

@@ -1,7 +1,6 @@
 """A machine's prior as a predictor."""
 
 from functools import cached_property, partial
-from typing import TypeAlias
 
 from exactinduct.errors import InvalidInput, Undefined, brief
 from exactinduct.exact import RATIONALS, Arithmetic, Real, Value
@@ -17,7 +16,7 @@ from exactinduct.solomonoff.graph import ANY, mix
 from exactinduct.solomonoff.machine import Machine
 
 # The weight of each node that the output so far may have left.
-State: TypeAlias = tuple[tuple[int, Value], ...]
+type State = tuple[tuple[int, Value], ...]
 
 _BLOCK_BITS = 10  # a long sequence is scored in blocks, of which there are about 2^10 kinds
 

@@ -68,7 +68,7 @@ def unrecode(code: str, alphabet: AlphabetLike = "01") -> Symbols:
         if (len(bits) - 1) % width:
             raise ValueError
         return symbols.decode(_blocks(bits[1:], width))
-    except (ValueError, IndexError, StopIteration):
+    except ValueError, IndexError, StopIteration:
         raise InvalidInput(
             f"{brief(code)} is no code of a sequence over {brief(symbols)}. Give a whole stage from recode, "
             "and the same alphabet."

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from itertools import chain
 from typing import Any
 
 from exactinduct.errors import InvalidInput
@@ -40,7 +39,7 @@ def retrieve(
     if alphabet is None:
         texts = (query, *items.values())
         met = (dict.fromkeys(text) if isinstance(text, str) else listed(text, "An item") for text in texts)
-        alphabet = Alphabet.inferred(chain.from_iterable(met))
+        alphabet = Alphabet.inferred(*each for each in met)
     symbols = Alphabet(alphabet)
 
     def counts(sequence: SequenceLike) -> tuple[dict[Any, int], Counter[Any]]:

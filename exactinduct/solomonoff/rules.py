@@ -1,12 +1,12 @@
 """What a machine does in one configuration, and a run of it on one input."""
 
 from collections.abc import Hashable, Sequence
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from typing import Any, NamedTuple, Protocol
 
 from exactinduct.limits import check_time
 
 # The bits read, the symbol given (as `chr(place)`, or "" for none), and the next configuration.
-Move: TypeAlias = tuple[str, str, Hashable]
+type Move = tuple[str, str, Hashable]
 
 
 class Rules(Protocol):

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from typing import TypeAlias
 
 from exactinduct.errors import InvalidInput, brief
 from exactinduct.exact import linear
@@ -12,7 +11,7 @@ from exactinduct.solomonoff.computer import Computer, assemble
 from exactinduct.solomonoff.graph import CONFIGURATIONS, TooManyConfigurations
 from exactinduct.solomonoff.machine import Machine
 
-Place: TypeAlias = tuple[Hashable, str]  # a configuration, and the bits read so far toward its next move
+type Place = tuple[Hashable, str]  # a configuration, and the bits read so far toward its next move
 
 _DATA, _ELSE, _FOREVER = -2, -1, 0  # the tape: two cells to work in, a 1 for the main loop, then the flags
 

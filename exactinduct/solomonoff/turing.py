@@ -8,6 +8,7 @@ from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
+lazy from numba import njit
 
 from exactinduct.errors import InvalidInput, brief
 from exactinduct.exact import integer
@@ -112,7 +113,5 @@ def _advance(
 
 @cache
 def _compiled() -> Callable[..., tuple[int, ...]]:
-    from numba import njit
-
     compiled: Callable[..., tuple[int, ...]] = njit(cache=True)(_advance)
     return compiled

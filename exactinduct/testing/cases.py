@@ -4,14 +4,13 @@ import math
 import random
 from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations, cycle, islice, pairwise
-from typing import TypeAlias
 
 from exactinduct.coding.coder import Walk, walking
 from exactinduct.coding.cursors import GRID
 from exactinduct.limits import check_time
 from exactinduct.predictors import Predictor
 
-Case: TypeAlias = tuple[int, ...]
+type Case = tuple[int, ...]
 
 ROUND = 200  # cases from the shortest length to the longest
 _LESSON = 256  # room for a weight to lose all 53 bits, and to win them back

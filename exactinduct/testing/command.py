@@ -102,8 +102,8 @@ class Command:
 def _relay(
     into: IO[bytes],
     out_of: IO[bytes],
-    questions: "queue.SimpleQueue[bytes | None]",
-    answers: "queue.SimpleQueue[bytes]",
+    questions: queue.SimpleQueue[bytes | None],
+    answers: queue.SimpleQueue[bytes],
 ) -> None:
     """Talk in a thread, since a pipe can block without end in either direction."""
     with contextlib.suppress(OSError), out_of, into:

@@ -113,7 +113,7 @@ class Comparison:
         """How the function is wrong on a sequence in scope, if it is."""
         try:
             answer = self.function(self.argument(symbols))
-        except (Unusable, OutOfTime):
+        except Unusable, OutOfTime:
             raise
         except Exception as error:
             exact = self.expressed(self.recorded(symbols).likelihood(self.model))
@@ -184,7 +184,7 @@ class Comparison:
             entries = values.ravel().tolist()
             if values.dtype.kind != "f":
                 entries = list(map(_number, entries))
-        except (TypeError, ValueError, LookupError):
+        except TypeError, ValueError, LookupError:
             entries = []
         if len(entries) == rows * size and (values.ndim < 2 or values.shape[-1] == size):
             return [entries[start : start + size] for start in range(0, len(entries), size)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -13,12 +13,9 @@ from exactinduct.exact.real import by_class
 from exactinduct.predictors.automata import Automaton, Counts, State
 from exactinduct.predictors.forms import Stepped
 from exactinduct.predictors.history import History
+lazy from exactinduct.verification.plan import Plan
 
-if TYPE_CHECKING:
-    from exactinduct.verification.plan import Plan
-
-T = TypeVar("T")
-Fields: TypeAlias = tuple[Array, ...]  # each has one entry, or one row, for each class
+type Fields = tuple[Array, ...]  # each has one entry, or one row, for each class
 
 
 class Tracker:
@@ -30,11 +27,11 @@ class Tracker:
         """The fields of the empty sequence."""
         raise NotImplementedError
 
-    def extend(self, before: "Batch", parents: Array, symbols: Array, after: "Batch") -> Fields:
+    def extend(self, before: Batch, parents: Array, symbols: Array, after: Batch) -> Fields:
         """The fields of `after`, whose classes are these parents followed by these symbols."""
         raise NotImplementedError
 
-    def along(self, before: "Batch", symbols: Array, run: "Batch") -> Fields:
+    def along(self, before: Batch, symbols: Array, run: Batch) -> Fields:
         """The fields of `run`: the one class of `before`, and then each of its extensions along these symbols."""
         raise NotImplementedError
 
@@ -57,9 +54,9 @@ class Batch(History):
 
     def __init__(
         self,
-        plan: "Plan",
+        plan: Plan,
         lengths: Array,
-        source: Callable[["Batch", Tracker], Fields] | None,
+        source: Callable[[Batch, Tracker], Fields] | None,
         outcomes: Array | None = None,
     ) -> None:
         super().__init__(plan.alphabet)
@@ -74,7 +71,7 @@ class Batch(History):
             self._fields[tracker] = self._source(self, tracker)
         return self._fields[tracker]
 
-    def settled(self) -> "Batch":
+    def settled(self) -> Batch:
         """This batch with all of its fields made, so that it no longer holds the one that it came from."""
         for tracker in self.plan.trackers:
             self.fields(tracker)
@@ -82,7 +79,7 @@ class Batch(History):
         self._answers.clear()
         return self
 
-    def take(self, indices: Array | slice, outcomes: Array | None = None) -> "Batch":
+    def take(self, indices: Array | slice, outcomes: Array | None = None) -> Batch:
         """Some of the classes, each about to meet one of `outcomes` if those are given."""
         if outcomes is None and self.outcomes is not None:
             outcomes = self.outcomes[indices]
@@ -90,7 +87,7 @@ class Batch(History):
             self.plan, self.lengths[indices], lambda _, t: tuple(f[indices] for f in self.fields(t)), outcomes
         )
 
-    def grown(self, parents: Array, symbols: Array) -> "Batch":
+    def grown(self, parents: Array, symbols: Array) -> Batch:
         """Each of these parents followed by its symbol."""
         return Batch(
             self.plan, self.lengths[parents] + 1, lambda new, t: t.extend(self, parents, symbols, new)
@@ -100,23 +97,23 @@ class Batch(History):
         """Each class with each of the first few symbols, in order: the places of the classes, and the symbols."""
         return np.arange(self.size).repeat(symbols), np.tile(np.arange(symbols), self.size)
 
-    def branched(self) -> "tuple[Batch, Array, Array]":
+    def branched(self) -> tuple[Batch, Array, Array]:
         """Each class followed by each symbol, in order, with the parents and the symbols."""
         parents, symbols = self.moves(self.plan.symbols)
         return self.grown(parents, symbols).settled(), parents, symbols
 
-    def along(self, symbols: Array) -> "Batch":
+    def along(self, symbols: Array) -> Batch:
         """This one class, and then each of its extensions along some symbols."""
         lengths = self.lengths + np.arange(len(symbols) + 1)
         return Batch(self.plan, lengths, lambda run, t: t.along(self, symbols, run))
 
     @staticmethod
-    def joined(parts: "Sequence[Batch]") -> "Batch":
+    def joined(parts: Sequence[Batch]) -> Batch:
         """Several batches end to end."""
         lengths = np.concatenate([part.lengths for part in parts])
         return Batch(parts[0].plan, lengths, lambda _, t: t.joined([part.fields(t) for part in parts]))
 
-    def cases(self, work: Callable[["Batch"], T]) -> Iterator[tuple[Array, T]]:
+    def cases[T](self, work: Callable[[Batch], T]) -> Iterator[tuple[Array, T]]:
         """Run `work` on groups of classes, small enough for the cache, that answer all its questions alike."""
         for start in range(0, self.size, block := self.plan.block):
             part = self.take(slice(start, start + block))
@@ -153,7 +150,7 @@ class Batch(History):
         """The value so far of a `total`, a `product` or an `ever`."""
         return self.once(term, lambda: self.plan.running[term].value(self))
 
-    def extended(self, symbol: int) -> "Batch":
+    def extended(self, symbol: int) -> Batch:
         return self.once(
             ("extended", symbol), lambda: self.grown(np.arange(self.size), np.full(self.size, symbol))
         )
@@ -177,7 +174,9 @@ def numbered(values: Array) -> Array:
     if values.dtype != object:
         return values
     numbers: dict[Any, int] = {}
-    return np.fromiter(map(numbers.setdefault, values.tolist(), range(len(values))), np.int64, len(values))
+    return np.fromiter(
+        map(numbers.setdefault, values.tolist(), range(len(values)), strict=True), np.int64, len(values)
+    )
 
 
 def identities(objects: Array) -> Array:

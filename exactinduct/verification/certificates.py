@@ -12,6 +12,7 @@ from exactinduct.errors import Error, InvalidInput
 from exactinduct.predictors import Predictor
 from exactinduct.verification.between import Between
 from exactinduct.verification.verdict import Verdict
+lazy from exactinduct.verification.proofs.proving import quick_argument
 
 FORMAT, VERSION = "exactinduct-certificate", 1
 _REPLAYED = 25_000  # the rechecker replays this many sequences, even if no two of them merge
@@ -33,8 +34,6 @@ def certificate(verdict: Verdict) -> dict[str, Any]:
     if argument is None and verdict.status == "refuted":
         argument = {"rule": "witness", "sequence": verdict.witness, "values": values}
     if argument is None and question.on is None and (verdict.sequences or 0) > _REPLAYED:
-        from exactinduct.verification.proofs.proving import quick_argument
-
         argument = quick_argument(question)
     scope: dict[str, Any] = {"at_least": question.at_least or 0, "up_to": question.up_to}
     if question.on is not None:
@@ -68,7 +67,7 @@ def _definition(value: Any) -> str | None:
         return value
     try:
         ast.parse(text := _written(value), mode="eval")
-    except (SyntaxError, InvalidInput):
+    except SyntaxError, InvalidInput:
         return None
     return text
 

@@ -1,7 +1,7 @@
 """What goes wrong on some class is traced to the first sequence that has it, and raised with that sequence named."""
 
 from collections.abc import Callable, Iterator
-from typing import NoReturn, TypeVar
+from typing import NoReturn
 
 import numpy as np
 
@@ -15,8 +15,6 @@ from exactinduct.predictors.forms import naming
 from exactinduct.verification.batch import Batch
 from exactinduct.verification.memory import OutOfMemory
 
-T = TypeVar("T")
-
 
 class RowFault(Exception):
     """A predictor failed, or a limit was met, on some class. The cause is raised once that class is found."""
@@ -28,7 +26,7 @@ class RowFault(Exception):
 Failure = InvalidInput | Undecided | RowFault
 
 
-def outcomes(batch: Batch, work: Callable[[Batch], T]) -> Iterator[tuple[Array, T | Failure]]:
+def outcomes[T](batch: Batch, work: Callable[[Batch], T]) -> Iterator[tuple[Array, T | Failure]]:
     """The result of `work` on each group of classes, or what went wrong there, in the order of their first members."""
 
     def attempt(group: Batch) -> T | Failure:
@@ -36,7 +34,7 @@ def outcomes(batch: Batch, work: Callable[[Batch], T]) -> Iterator[tuple[Array, 
             return work(group)
         except (InvalidInput, Undecided) as error:
             return error.with_traceback(None)
-        except (OutOfTime, OutOfMemory):
+        except OutOfTime, OutOfMemory:
             raise
         except (RowFault, TooLarge) as fault:  # it may be of any one class, so they are halved down to that
             classes.agreed(np.arange(group.size) >= group.size / 2)
@@ -45,7 +43,7 @@ def outcomes(batch: Batch, work: Callable[[Batch], T]) -> Iterator[tuple[Array, 
     return batch.cases(attempt)
 
 
-def results(
+def results[T](
     batch: Batch, work: Callable[[Batch], T], member: Callable[[int], Symbols]
 ) -> Iterator[tuple[Array, T]]:
     """The result of `work` on each group of classes. The first sequence on which it fails is an error."""

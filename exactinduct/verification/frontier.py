@@ -33,7 +33,7 @@ class _Members:
     recent: Array
     digits: int
 
-    def extended(self, parents: Array, symbols: Array) -> "_Members":
+    def extended(self, parents: Array, symbols: Array) -> _Members:
         chains, places, recent, digits = self.chains, self.places, self.recent, self.digits
         if (digits + 1) * (self.symbols - 1).bit_length() > 62:
             links = zip(chains[places].tolist(), recent.tolist(), [digits] * len(recent), strict=True)
@@ -116,9 +116,9 @@ class Frontier:
         check_memory((1 + 2 * plan.symbols) * (sum(map(bytes_of, fields)) + 48 * batch.size), self.length + 1)
         try:
             grown, parents, symbols = batch.branched()
-        except (OutOfTime, OutOfMemory):
+        except OutOfTime, OutOfMemory:
             raise
-        except (RowFault, TooLarge):
+        except RowFault, TooLarge:
             self._blame()
             raise
         if self.support is not None:

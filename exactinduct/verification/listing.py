@@ -29,7 +29,8 @@ class Listing:
     """Gives the classes of any lengths at once, without passing through the shorter ones."""
 
     def __init__(self, plan: Plan) -> None:
-        self.plan, self.firsts, self.widths = plan, [0], (plan.symbols,)  # of the symbols of each counter
+        self.plan, self.firsts = plan, [0]
+        self.widths: tuple[int, ...] = (plan.symbols,)  # the first, and the number, of each counter's symbols
         for tracker in plan.counted.values():
             tracker.explore(np.arange(plan.symbols))
             self.firsts = [edge[-1] for edge in tracker.edges]
@@ -37,7 +38,7 @@ class Listing:
         self.class_bytes = 48 + 24 * len(self.firsts)
 
     @staticmethod
-    def of(plan: Plan) -> "Listing | None":
+    def of(plan: Plan) -> Listing | None:
         """The listing of a plan's classes, if they have one."""
         memoryless = plan.only_counts and set(plan.counted) <= {Contexts(plan.symbols, ())}
         return Listing(plan) if memoryless else None

@@ -26,7 +26,7 @@ from exactinduct.verification.running import are_short
 from exactinduct.verification.walk import Point, Walk
 
 _SHORT = 50  # up to this length, a symbol at a time costs less than arrays do
-_RULES: "WeakValueDictionary[Hashable, Rule]" = WeakValueDictionary()
+_RULES: WeakValueDictionary[Hashable, Rule] = WeakValueDictionary()
 
 
 def _written(value: Any) -> Any:
@@ -92,7 +92,7 @@ class Rule(Predictor):
         used = {"names": _written(self.used_names)} if self.used_names else {}
         self.define(symbols, formula, **used, alphabet=symbols)
 
-    def closed(self, names: Names) -> "Rule":
+    def closed(self, names: Names) -> Rule:
         """The same rule, with its open names taken from a claim's."""
         rule = Rule(self.text, {**(names or {}), **self.given_names}, self.given_alphabet)
         if rule.open_names is not None:
@@ -100,7 +100,7 @@ class Rule(Predictor):
         return rule
 
     @cached_property
-    def _first(self) -> "Rule":
+    def _first(self) -> Rule:
         """The first living rule that equals this one. The frontier follows terms, so equal rules must share theirs."""
         if self.open_names is not None:
             raise UnknownName(

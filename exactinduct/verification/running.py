@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from exactinduct.verification.faults import outcomes
 
 RATIONAL, IRRATIONAL, INFINITE, MINUS_INFINITE, FAULT = range(5)
 SHORT_BITS = 2**13
-Scalar: TypeAlias = "Q | Real"  # one value: a `Q` while it is short, since a `Real` costs more but has limits
+type Scalar = Q | Real  # one value: a `Q` while it is short, since a `Real` costs more but has limits
 
 
 def as_scalar(value: Real) -> Scalar:
@@ -48,7 +48,7 @@ def _followed(term: Term, before: Scalar, inner: Callable[[], Scalar]) -> Scalar
     return before if term.detail and not before else before * inner()
 
 
-def carried(term: Term, before: "Scalar | Error", inner: Callable[[], Scalar]) -> "Scalar | Error":
+def carried(term: Term, before: Scalar | Error, inner: Callable[[], Scalar]) -> Scalar | Error:
     """The value on one sequence a step later, or the error that has left it without one."""
     if isinstance(before, Error):
         return before
@@ -61,14 +61,14 @@ def carried(term: Term, before: "Scalar | Error", inner: Callable[[], Scalar]) -
     return as_scalar(wrap(canonical(Real(value).node), Real(value).infinite))
 
 
-def given(value: "Scalar | Exception") -> Scalar:
+def given(value: Scalar | Exception) -> Scalar:
     """A value that was kept, or the error that was kept in its place."""
     if isinstance(value, Exception):
         raise _without_traceback(value) if isinstance(value, Error) else value
     return value
 
 
-def _fields(values: "list[Scalar | Error]") -> Fields:
+def _fields(values: list[Scalar | Error]) -> Fields:
     """The fields of a class for each value."""
     kinds, others, rationals = np.zeros(len(values), np.int8), np.empty(len(values), object), []
     for place, value in enumerate(values):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeAlias
 
 from exactinduct.claims import Claim
 from exactinduct.errors import InvalidInput, brief
@@ -13,7 +12,7 @@ from exactinduct.predictors.history import Recorded
 from exactinduct.verification.memory import memory_limit
 
 LENGTH = Limit("length")
-Progress: TypeAlias = Callable[[int, int], object]  # called with the length reached, and the last length
+type Progress = Callable[[int, int], object]  # called with the length reached, and the last length
 
 
 def lengths_of(claim: Claim, up_to: object, at_least: object = None, name: str = "up_to") -> range:

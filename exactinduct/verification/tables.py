@@ -105,4 +105,4 @@ class Table(Displayed):
     def __str__(self) -> str:
         cells = self.cells()
         widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-        return "\n".join("  ".join(map(str.rjust, row, widths)) for row in cells)
+        return "\n".join("  ".join(map(str.rjust, row, widths, strict=True)) for row in cells)

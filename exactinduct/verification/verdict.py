@@ -12,6 +12,8 @@ from exactinduct.exact.rational import Z, abbreviate
 from exactinduct.predictors import Alphabet
 from exactinduct.predictors.alphabet import Symbols
 from exactinduct.predictors.figures import both_ways, exactly, rounded, sequence, short_numbers
+lazy from exactinduct.verification.certificates import certificate
+lazy from exactinduct.verification.proofs.latex import formula
 
 _LONGEST = 2000  # characters of one line of a report, in a notebook or a paper
 
@@ -62,14 +64,12 @@ class Finding:
 def statement(text: str) -> str:
     """Text in the claim language, which LaTeX sets as a formula."""
 
-    def formula() -> str:
-        from exactinduct.verification.proofs.latex import formula
-
+    def typeset() -> str:
         written = formula(text)
         return to_latex(text) if written == shown.latex() else f"${written}$"  # it may be a sentence instead
 
     shown = code(printable(short_numbers(text), _LONGEST))
-    return Marked(text, formula if shown == printable(text) else shown.latex, shown.html)
+    return Marked(text, typeset if shown == printable(text) else shown.latex, shown.html)
 
 
 def in_full(value: Real) -> str | None:
@@ -142,8 +142,6 @@ class Verdict(Displayed):
 
     def certificate(self) -> dict[str, Any]:
         """What `exactinduct recheck` needs, ready for `json.dump`."""
-        from exactinduct.verification.certificates import certificate
-
         return certificate(self)
 
     def as_dict(self) -> dict[str, Any]:

@@ -27,7 +27,7 @@ from exactinduct.verification.faults import RowFault
 from exactinduct.verification.meaning import Meaning, plan_for
 from exactinduct.verification.running import SHORT_BITS, Scalar, are_short, as_scalar, carried, given
 
-_LOST = object()  # in place of the state of a predictor that has ruled the past out
+_LOST = sentinel("_LOST")  # in place of the state of a predictor that has ruled the past out
 
 
 def _power(base: Q, exponent: Q) -> Q | None:
@@ -81,7 +81,7 @@ class Walk:
         self.running = [term for term in own if term.op in RUNNING]  # the inner ones first
         self.predictors = dict.fromkeys(term.detail[0] for term in own if term.op == "next")
 
-    def start(self) -> "Point":
+    def start(self) -> Point:
         """The empty sequence."""
         batch = plan_for(list(self.batched), self.alphabet, 2**31 - 2**20).empty() if self.batched else None
         values = {term: ONE if term.op == "product" else ZERO for term in self.running}
@@ -95,7 +95,7 @@ class Point:
 
     walk: Walk
     counts: dict[Term, Q]
-    running: "dict[Term, Scalar | Error]"
+    running: dict[Term, Scalar | Error]
     states: dict[Predictor, Any]
     batch: Batch | None
 
@@ -103,7 +103,7 @@ class Point:
         """The values of some of the walk's terms."""
         return list(map(_Scalars(self).scalar, terms))
 
-    def after(self, symbol: int) -> "Point":
+    def after(self, symbol: int) -> Point:
         """This sequence, one symbol later."""
         met, batch = self.walk.alphabet[symbol], self.batch
         counts = {term: k + 1 if term.detail in (None, met) else k for term, k in self.counts.items()}
@@ -190,7 +190,7 @@ class _Scalars(Evaluation):
     def running(self, term: Term) -> Real:
         return self.computed(term)
 
-    def within(self, bound: dict[Term, Real]) -> "_Scalars":
+    def within(self, bound: dict[Term, Real]) -> _Scalars:
         return _Scalars(self.point, bound, self.met)
 
     def judged(self, term: Term) -> list[Real] | None:

@@ -53,10 +53,14 @@ def test_each_arithmetic_agrees_with_fractions(counts):
         assert [fraction(formula(RATIONALS, k)) for k in counts] == expected
         assert list(map(fraction, Column(*formula(COLUMNS, array).spread(size)).entries())) == expected
         with balls(100) as ar, np.errstate(all="ignore"):
-            assert all(map(holds, [formula(ar, k) for k in counts], expected))
-            assert all(map(holds, np.broadcast_to(formula(BallColumns(ar), array).balls, size), expected))
+            assert all(map(holds, [formula(ar, k) for k in counts], expected, strict=True))
+            assert all(
+                map(
+                    holds, np.broadcast_to(formula(BallColumns(ar), array).balls, size), expected, strict=True
+                )
+            )
             view = formula(enclosures, array)
-            assert all(map(holds, [view.take(i).to_ball() for i in range(size)], expected))
+            assert all(map(holds, [view.take(i).to_ball() for i in range(size)], expected, strict=True))
 
 
 def test_the_plain_definitions_that_an_arithmetic_inherits():

@@ -13,7 +13,7 @@ def check(values):
     base = CoprimeBase(map(Z, values))
     factors = list(map(int, base))
     assert all(math.gcd(a, b) == 1 for a, b in combinations(factors, 2)) and min(factors, default=2) > 1
-    for value in [*map(Q, values), *map(Q, values, values[1:])]:
+    for value in [*map(Q, values), *map(Q, values, values[1:], strict=False)]:
         powers = base.powers(value)
         assert math.prod(x**k for x, k in powers) == value
         assert all(x.q == 1 and int(x.p) in factors and k for x, k in powers)

@@ -46,7 +46,7 @@ def test_a_coarse_lattice_is_right_or_says_too_close(bits):
     values = [ei.Real(1), ei.ln(2), ei.ln("3/2") * 7]
     lattice, decided = Lattice(values, reach=90, bits=bits), 0
     for multiples in product((-30, -13, 0, 1, 29), repeat=3):
-        integer, value = (sum(map(mul, multiples, xs)) for xs in (lattice.integers, values))
+        integer, value = (sum(map(mul, multiples, xs, strict=True)) for xs in (lattice.integers, values))
         assert lattice.real(integer) == value
         with suppress(TooClose):
             assert lattice.sign(integer) == value.sign()

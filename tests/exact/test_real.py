@@ -24,7 +24,8 @@ from exactinduct.exact.real import by_class, floor, plain
 
 small = st.fractions(-6, 6, max_denominator=6)
 smooth = st.builds(
-    lambda *powers: math.prod(map(pow, map(Fraction, (2, 3, 10)), powers)), *[st.integers(-3, 3)] * 3
+    lambda *powers: math.prod(map(pow, map(Fraction, (2, 3, 10)), powers, strict=True)),
+    *[st.integers(-3, 3)] * 3,
 )
 
 
@@ -405,11 +406,11 @@ def test_a_tie_in_the_last_step_of_a_recurrence_is_decided():
         for step in range(40):
             losses, rate = [Fraction((1 + step * step + j * step) % 5, 4) for j in range(3)], ln(3) / gap
             weights = [exp(-rate * total) for total in totals]
-            mean = sum(map(operator.mul, weights, losses)) / sum(weights)
+            mean = sum(map(operator.mul, weights, losses, strict=True)) / sum(weights)
             mixed = sum(w * exp(-rate * loss) for w, loss in zip(weights, losses, strict=True)) / sum(weights)
             ties.append(mean == -ln(mixed) / rate)
             gap += 0 if ties[-1] else mean + ln(mixed) / rate
-            totals = list(map(operator.add, totals, losses))
+            totals = list(map(operator.add, totals, losses, strict=True))
     assert ties == [step % 5 == 0 for step in range(40)]
 
 
@@ -424,3 +425,7 @@ def test_a_deep_value_is_zero_only_if_it_is(depth, offset):
 def test_a_factor_common_to_a_sum_leaves_its_logarithm():
     terms = [exp(k * pi) for k in (1, 3, 4)]
     assert ln(sum(term * sqrt(pi) for term in terms)) == ln(sum(terms)) + ln(pi) / 2
+
+
+def test_a_fraction_takes_a_real_exponent():
+    assert Fraction(1, 3) ** (ln(4) / ln(3)) == Fraction(1, 4)

@@ -49,7 +49,7 @@ def test_a_weighted_sum_is_the_sum_of_its_members():
             sqrt(k) * k,
             ln(chance + k) * 2 + 1,
         ):
-            expected = total(map(Real.__mul__, members(weights, 5), members(values, 5)))
+            expected = total(map(Real.__mul__, members(weights, 5), members(values, 5), strict=True))
             again = long_sum(WeightedSum(weights, values, 5))
             for bits in (0, 300):
                 with balls(400):

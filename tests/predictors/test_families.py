@@ -63,7 +63,7 @@ def test_steps_agree_in_rationals_and_in_balls(name, data):
         for t, place in enumerate(map(twin.alphabet.index, x)):
             row = twin.row(x[:t])
             assert list(map(fraction, predictor.row(RATIONALS, exact))) == row
-            assert all(map(contains, predictor.row(rough, enclosed), row))
+            assert all(map(contains, predictor.row(rough, enclosed), row, strict=True))
             if not row[place]:
                 break
             exact = predictor.advance(RATIONALS, exact, place)

@@ -166,6 +166,8 @@ def test_a_certificate_that_no_longer_proves_its_statement_is_rejected(name, cha
         {"claim": "n > 0) or (True\n"},
         {"claim": "__import__('os').system('true') == 0"},
         {"claim": "(lambda: 1)() > 0"},
+        {"claim": "len({**d for d in [1]}) > 0"},
+        {"claim": "sum(*x for x in [[1]]) > 0"},
         {"claim": "outcome('1') >= 0"},
         {"definitions.ln": "1"},
         {"definitions.G": "G"},

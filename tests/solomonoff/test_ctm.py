@@ -120,7 +120,7 @@ def test_a_run_follows_the_table(entries):
     while state != "Z" and steps < 200:
         tape[head], move, state = entries[2 * "ABC".index(state) + int(tape.get(head, "0"))]
         head, steps = head + (1 if move == "R" else -1), steps + 1
-    run = TuringMachine("_".join(map(str.__add__, entries[::2], entries[1::2]))).run(steps=200)
+    run = TuringMachine("_".join(map(str.__add__, entries[::2], entries[1::2], strict=True))).run(steps=200)
     assert (run.halted, run.steps, run.output) == (state == "Z", steps, "".join(map(tape.get, sorted(tape))))
     assert not run.halted or ctm(3).counts[run.output] > 0
 

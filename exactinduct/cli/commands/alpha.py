@@ -5,6 +5,8 @@ from typing import Annotated
 import typer
 
 from exactinduct.cli import options, output
+lazy from exactinduct.claims import alpha
+lazy from exactinduct.verification.verdict import in_full
 
 Bias = Annotated[str, typer.Argument(help="The coin's chance of heads.")]
 Gap = Annotated[str, typer.Argument(help="How far the other coin's chance lies above it.")]
@@ -18,9 +20,6 @@ def command(
     Example:
       exactinduct alpha 1/2 1/10
     """
-    from exactinduct.claims import alpha
-    from exactinduct.verification.verdict import in_full
-
     found = alpha(names.constant(q), names.constant(delta))
     if as_json:
         output.json_line({"alpha": found, "exact": in_full(found)}, digits)

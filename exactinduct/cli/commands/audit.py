@@ -6,6 +6,7 @@ import typer
 
 from exactinduct.cli import options, output
 from exactinduct.cli.options import option
+lazy from exactinduct.testing import Command, audit
 
 UpTo = Annotated[int | None, option("The greatest length. By default 4096.", "N")]
 Seed = Annotated[int, option("The seed that picks the longer sequences.", "K")]
@@ -45,8 +46,6 @@ def command(
     Example:
       exactinduct audit "CTW(1)" --gives entropy --unit bits -- ./my_ctw --depth 1
     """
-    from exactinduct.testing import Command, audit
-
     with Command(program, timeout=timeout) as function, output.progress("sequences") as progress:
         found = audit(
             function,

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from exactinduct.cli import machines, options, output
+lazy from exactinduct.solomonoff import hill_climb
 
 
 def command(
@@ -26,8 +27,6 @@ def command(
     Example:
       exactinduct climb 11001111 0100 --code examples/solomonoff/doubling.toml
     """
-    from exactinduct.solomonoff import hill_climb
-
     decoder = None if code is None else machines.machine(code, names)
     with output.progress("codes") as progress:
         goal = machines.symbols(target, decoder) if decoder else target

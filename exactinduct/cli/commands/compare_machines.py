@@ -4,6 +4,7 @@ from typing import Annotated
 
 from exactinduct.cli import machines, options, output
 from exactinduct.predictors.alphabet import abbreviated
+lazy from exactinduct.solomonoff import difference
 
 
 def command(
@@ -23,8 +24,6 @@ def command(
     Example:
       exactinduct compare-machines "Computer(2)" "Computer(3)" --up-to 6
     """
-    from exactinduct.solomonoff import difference
-
     pair = machines.machine(first, names), machines.machine(second, names)
     with output.progress("lengths") as progress:
         leads = difference(*pair, up_to=up_to, normalized=normalized, progress=progress)._asdict()

@@ -10,6 +10,8 @@ from exactinduct.cli import options, output
 from exactinduct.errors import InvalidInput, brief
 from exactinduct.files import check_writable, write_atomically
 from exactinduct.limits import Limit
+lazy from exactinduct import coding
+lazy from exactinduct.coding.defaults import seen
 
 SUFFIX = ".eiz"
 Input = Annotated[str, typer.Argument(help="The file to read, or - for standard input.")]
@@ -56,9 +58,6 @@ def command(
     Example:
       exactinduct compress book.txt --model "CTW(3, alphabet=seen)"
     """
-    from exactinduct import coding
-    from exactinduct.coding.defaults import seen
-
     target = destination(file, to, file + SUFFIX, force)
     data, predictor = read(file, Limit("decompressed_symbols")), None
     if model is not None:

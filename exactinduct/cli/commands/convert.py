@@ -11,6 +11,7 @@ from exactinduct.cli.options import option
 from exactinduct.errors import InvalidInput
 from exactinduct.formats import chains, models, sequences, sources
 from exactinduct.formats.sequence_writers import sequence_bytes
+lazy from exactinduct import plots
 
 _CHAINS_ONLY = ("tra", "drn", "dot", "gv")
 
@@ -67,8 +68,6 @@ def command(
             )
         data = b"" if target is None else chains.chain_text(chain, format, report=output.note).encode()
         if plot is not None:
-            from exactinduct import plots
-
             plots.save(plots.chain(chain), plot, overwrite=force)
     else:
         records = reading.sequences(source, options.alphabet(alphabet), typed=False)

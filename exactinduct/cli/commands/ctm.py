@@ -6,6 +6,8 @@ from typing import Annotated
 import typer
 
 from exactinduct.cli import options, output
+lazy from exactinduct.solomonoff import ctm
+lazy from exactinduct.solomonoff.coding_theorem import check_output
 
 
 def command(
@@ -27,9 +29,6 @@ def command(
       exactinduct ctm 4 0101 0110
       exactinduct ctm 5 --steps 500 --checkpoint ctm5.json --all --json
     """
-    from exactinduct.solomonoff import ctm
-    from exactinduct.solomonoff.coding_theorem import check_output
-
     wanted = list(map(check_output, strings or ()))  # a slip is reported before the long run
     with output.progress("parts") as progress:
         found = ctm(states, steps=steps, progress=progress, **vars(workers))

@@ -6,6 +6,7 @@ import typer
 
 from exactinduct.cli import options, output
 from exactinduct.limits import time_limit
+lazy from exactinduct.learning import cylinder
 
 
 def command(
@@ -24,8 +25,6 @@ def command(
     Example:
       exactinduct cylinder "Laplace()" 0=1 5=1
     """
-    from exactinduct.learning import cylinder
-
     model = names.model(f)
     wanted: dict[Any, Any] = {
         position: text if text in model.alphabet else options.alphabet(text)

@@ -7,6 +7,7 @@ from exactinduct.cli.commands.compress import SUFFIX, Input, destination, read
 from exactinduct.errors import InvalidInput
 from exactinduct.files import write_atomically
 from exactinduct.limits import Limit
+lazy from exactinduct import coding
 
 
 def command(
@@ -25,8 +26,6 @@ def command(
     Example:
       exactinduct decompress book.txt.eiz --output copy.txt
     """
-    from exactinduct import coding
-
     found = coding.contents(packed := read(file, Limit("file_bytes")))
     target = destination(file, to, file.removesuffix(SUFFIX) if file.endswith(SUFFIX) else None, force)
     with output.progress("symbols") as progress:

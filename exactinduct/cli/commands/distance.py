@@ -2,6 +2,7 @@
 
 from exactinduct.cli import options, output
 from exactinduct.exact import sqrt
+lazy from exactinduct.learning import distance
 
 
 def command(
@@ -19,8 +20,6 @@ def command(
     Example:
       exactinduct distance "KT()" "Laplace()" 0010
     """
-    from exactinduct.learning import distance
-
     first = names.model(f)
     past = reading.sequence(sequence, first.alphabet)
     squared = distance(first, names.model(g), past, squared=True)

@@ -6,6 +6,7 @@ from typing import Annotated
 from exactinduct.cli import options, output
 from exactinduct.errors import brief
 from exactinduct.predictors.alphabet import abbreviated
+lazy from exactinduct.learning import distinguish
 
 _CHANCES = {
     "distinguishable": ("under_f", "under_g"),
@@ -29,8 +30,6 @@ def command(
     Example:
       exactinduct distinguish "Bernoulli(1/2)" "Markov({'0': [1/2, 1/2], '1': [1, 0]})" --after 01
     """
-    from exactinduct.learning import distinguish
-
     first, second = names.model(f), names.model(g)
     found = distinguish(first, second, reading.sequence(after, first.alphabet) if after else "")
     chances = {name: getattr(found, name) for pair in _CHANCES.values() for name in pair}

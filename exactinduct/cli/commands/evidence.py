@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from exactinduct.cli import options, output
+lazy from exactinduct.solomonoff import conflicting_evidence, withdrawn_equation6
 
 Table = tuple[str, str, str]
 
@@ -22,8 +23,6 @@ def command(
     Example:
       exactinduct evidence --first 1/2 9/10 1/2 --second 1/2 4/5 3/5
     """
-    from exactinduct.solomonoff import conflicting_evidence, withdrawn_equation6
-
     found, withdrawn = conflicting_evidence(first, second), withdrawn_equation6(first[1], second[1], v_over_r)
     if as_json:
         output.json_line(vars(found) | {"equation6": withdrawn}, digits)

@@ -7,11 +7,11 @@ import typer
 from exactinduct.cli import machines, options, output
 from exactinduct.errors import InvalidInput
 from exactinduct.exact import rational
+lazy from exactinduct.formats.tables import read_table
+lazy from exactinduct.solomonoff import fit_curve
 
 
 def _points(file: str, x: str | None, y: str | None) -> list[list[Any]]:
-    from exactinduct.formats.tables import read_table
-
     table = read_table(file, heading=x, report=output.note)
     if (x is None) != (y is None):
         raise InvalidInput("--x and --y name the two columns. Give both, or neither.")
@@ -57,8 +57,6 @@ def command(
     Example:
       exactinduct fit-curve examples/solomonoff/points.csv --at 8
     """
-    from exactinduct.solomonoff import fit_curve
-
     if mixture and not at:
         raise InvalidInput("--mixture predicts y at a new x. Give that with --at.")
     points, places = _points(file, x, y), [rational(place, "--at") for place in at or ()]

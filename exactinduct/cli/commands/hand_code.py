@@ -5,6 +5,7 @@ from typing import Annotated
 
 from exactinduct.cli import options, output
 from exactinduct.errors import brief
+lazy from exactinduct.solomonoff import HandCodes, laplace_rule
 
 
 def command(
@@ -24,8 +25,6 @@ def command(
     Example:
       exactinduct hand-code ABBABABAAABAA --symbol-cost 2
     """
-    from exactinduct.solomonoff import HandCodes, laplace_rule
-
     record = reading.sequence(sequence, options.alphabet(alphabet))
     symbols, (r_bits, v_bits, each) = record.alphabet, map(names.constant, (r, v, symbol_cost))
     x, codes = symbols.decode(record.symbols), HandCodes(symbols, r=r_bits, v=v_bits, symbols=each)

@@ -5,6 +5,7 @@ from typing import Annotated
 from exactinduct.cli import options, output
 from exactinduct.exact import Real
 from exactinduct.predictors import Chain
+lazy from exactinduct.learning import identify
 
 
 def show(title: str, chain: Chain) -> None:
@@ -34,8 +35,6 @@ def command(
     Example:
       exactinduct identify examples/learning/even.txt --max-states 4
     """
-    from exactinduct.learning import identify
-
     past = reading.sequence(sequence, options.alphabet(alphabet))
     found = identify(past, past.alphabet, max_states, seconds=seconds)
     if as_json:

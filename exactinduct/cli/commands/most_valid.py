@@ -1,22 +1,18 @@
 """`exactinduct most-valid`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from exactinduct.cli import options, output
 from exactinduct.errors import InvalidInput, brief
-
-if TYPE_CHECKING:
-    from exactinduct.learning import Countable
+lazy from exactinduct.learning import Countable
 
 Collection = Annotated[str, typer.Argument(help="RationalCoins(), RationalChains() or DeterministicRules().")]
 
 
-def countable(text: str, names: options.Names) -> "Countable":
+def countable(text: str, names: options.Names) -> Countable:
     """The collection that an argument means."""
-    from exactinduct.learning import Countable
-
     if not isinstance(meant := names.constant(text), Countable):
         raise InvalidInput(f"{brief(text)} is no countable collection. Give one like RationalCoins().")
     return meant

@@ -6,6 +6,7 @@ import typer
 
 from exactinduct.cli import machines, options, output
 from exactinduct.errors import InvalidInput
+lazy from exactinduct.solomonoff import Algebraic
 
 _EQUATIONS: dict[str, Any] = {"1": 1, "4": 4, "5": 5, "repaired": "repaired", "m": "M"}
 
@@ -39,8 +40,6 @@ def command(
     Example:
       exactinduct odds "Computer(3)" 0101 0 1 --equation M
     """
-    from exactinduct.solomonoff import Algebraic
-
     m = feed.machine(machine, names)
     name = equation or ("M" if effort else "4")
     asked, which = (machines.symbols(history, m), a, b), _EQUATIONS.get(name.lower(), name)

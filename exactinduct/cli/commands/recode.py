@@ -2,6 +2,7 @@
 
 from exactinduct.cli import options, output
 from exactinduct.predictors.alphabet import abbreviated
+lazy from exactinduct.solomonoff import recode
 
 
 def command(
@@ -16,8 +17,6 @@ def command(
     Example:
       exactinduct recode 000100010001000100010001000100010001000100010001
     """
-    from exactinduct.solomonoff import recode
-
     record = reading.sequence(sequence, options.alphabet(alphabet))
     stages = list(enumerate(recode(record.alphabet.decode(record.symbols), record.alphabet)))
     if as_json:

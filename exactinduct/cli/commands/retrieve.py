@@ -8,6 +8,8 @@ import typer
 from exactinduct.cli import machines, options, output
 from exactinduct.errors import brief
 from exactinduct.exact import log2
+lazy from exactinduct.formats.sources import read_text
+lazy from exactinduct.solomonoff import retrieve
 
 
 def command(
@@ -28,9 +30,6 @@ def command(
     Example:
       exactinduct retrieve ababa abababab aabbaabb aaaaaaaa
     """
-    from exactinduct.formats.sources import read_text
-    from exactinduct.solomonoff import retrieve
-
     lines = [] if file is None else [line.strip() for line in read_text(file).split("\n")]
     with output.progress("items") as progress:
         stored, symbols = [*(items or ()), *filter(None, lines)], options.alphabet(alphabet)

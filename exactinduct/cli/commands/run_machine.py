@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from exactinduct.cli import machines, options, output
+lazy from exactinduct.solomonoff import Computer, assemble
 
 
 def command(
@@ -22,8 +23,6 @@ def command(
     Example:
       exactinduct run-machine "Computer()" "+.>.<."
     """
-    from exactinduct.solomonoff import Computer, assemble
-
     m = machines.machine(machine, names)
     run = m.run(assemble(program) if isinstance(m, Computer) else program, steps=steps)
     if as_json:

@@ -3,6 +3,8 @@
 from typing import Annotated
 
 from exactinduct.cli import options, output
+lazy from exactinduct import plots
+lazy from exactinduct.learning import sample_size
 
 
 def command(
@@ -24,8 +26,6 @@ def command(
     Example:
       exactinduct sample-size "Bernoulli(1/2)" "Bernoulli(3/5)" --epsilon 1/20
     """
-    from exactinduct.learning import sample_size
-
     options.check_outputs(plot=plot, force=force)
     lead, chance = names.constant(margin), names.constant(epsilon)
     found = sample_size(names.model(f), names.model(g), lead, chance, seconds=seconds)
@@ -39,6 +39,4 @@ def command(
             f"except with a chance below {epsilon}"
         )
     if plot is not None:
-        from exactinduct import plots
-
         plots.save(plots.error_probability(found), plot, overwrite=force)

@@ -13,6 +13,7 @@ from exactinduct.exact import Real, ln
 from exactinduct.formats.sequences import Record
 from exactinduct.predictors import Alphabet, Consensus, Predictor, Score, score
 from exactinduct.predictors.figures import decimal, ranks
+lazy from exactinduct import plots
 
 
 class _Over(Reader):
@@ -163,8 +164,6 @@ def command(
                 if records:
                     output.say()
             if plot is not None:
-                from exactinduct import plots
-
                 plots.save(plots.posterior(mixture, record), plot, overwrite=force)
             if progress and records:
                 progress(total - len(records), total)

@@ -6,6 +6,8 @@ import typer
 
 from exactinduct.cli import options, output
 from exactinduct.cli.commands.identify import show
+lazy from exactinduct.learning import should_merge
+lazy from exactinduct.learning.arguments import finite_state
 
 State = Annotated[str, typer.Argument(help="A state of the chain, or a context of the Markov source.")]
 
@@ -26,9 +28,6 @@ def command(
     Example:
       exactinduct should-merge "Markov({'0': [1/2, 1/2], '1': [1/2, 1/2]})" 0 1 examples/learning/even.txt
     """
-    from exactinduct.learning import should_merge
-    from exactinduct.learning.arguments import finite_state
-
     f = finite_state(names.model(chain), "should-merge")
     typed = {
         ",".join(name) if isinstance(name, tuple) else str(name): name for name in map(f.state_name, f.rows)

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from exactinduct.cli import options, output
 from exactinduct.cli.commands.alpha import Bias, Gap
 from exactinduct.exact import Real
+lazy from exactinduct.learning import ever_strays, strays
 
 
 def command(
@@ -25,8 +26,6 @@ def command(
       exactinduct strays 1/2 1/10 --length 100
       exactinduct strays --length 100 --alpha -- 3/5 -1/10
     """
-    from exactinduct.learning import ever_strays, strays
-
     past: Literal["alpha", "delta"] = "alpha" if alpha else "delta"
     coins = names.constant(q), names.constant(delta)
     now, later = strays(*coins, length, past), ever_strays(*coins, length, past)

@@ -14,6 +14,7 @@ from exactinduct.errors import InvalidInput, brief
 from exactinduct.files import write_atomically
 from exactinduct.formats import questions, sources
 from exactinduct.verification import Table
+lazy from exactinduct.plots import canvas, worst_by_length
 
 _SUFFIXES = {"csv": "csv", "tex": "latex", "txt": "text"}
 
@@ -46,8 +47,6 @@ def _show(
         text = table.to_csv(digits).rstrip("\n") if format == "csv" else table.latex(digits)
     shown = {"text": text, "bare": format != "text", "objects": table.as_dicts()}
     if picture is not None:  # what a worker sends back, and a checkpoint keeps, is JSON
-        from exactinduct.plots import canvas, worst_by_length
-
         shown["picture"] = b64encode(canvas.encoded(worst_by_length(table), picture)).decode()
     return shown
 

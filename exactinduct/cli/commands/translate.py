@@ -1,6 +1,7 @@
 """`exactinduct translate`."""
 
 from exactinduct.cli import machines, options, output
+lazy from exactinduct.solomonoff import translation
 
 
 def command(machine: machines.MachineText, *, names: options.Names, as_json: options.Json = False) -> None:
@@ -9,8 +10,6 @@ def command(machine: machines.MachineText, *, names: options.Names, as_json: opt
     Example:
       exactinduct translate examples/solomonoff/two_coins.toml
     """
-    from exactinduct.solomonoff import translation
-
     found = translation(machines.machine(machine, names))
     if as_json:
         output.json_line(vars(found))

@@ -6,6 +6,7 @@ import typer
 
 from exactinduct.cli import options, output
 from exactinduct.predictors.alphabet import abbreviated
+lazy from exactinduct.solomonoff import TuringMachine
 
 
 def command(
@@ -20,8 +21,6 @@ def command(
     Example:
       exactinduct turing 1RB1LB_1LA1RZ
     """
-    from exactinduct.solomonoff import TuringMachine
-
     with output.progress("steps") as progress:
         run = TuringMachine(machine).run(steps=steps, blank=blank, progress=progress)
     if as_json:

@@ -6,6 +6,7 @@ from typing import Annotated
 from exactinduct.cli import options, output
 from exactinduct.cli.commands.audit import Seed, UpTo
 from exactinduct.files import write_atomically
+lazy from exactinduct.testing import vectors
 
 
 def command(
@@ -25,8 +26,6 @@ def command(
     Example:
       exactinduct vectors "CTW(3)" --output ctw3.json
     """
-    from exactinduct.testing import vectors
-
     options.check_outputs(to, force=force)
     found = vectors(names.model(model), up_to=up_to, examples=examples, digits=digits, seed=seed)
     if to is None:

@@ -139,7 +139,7 @@ class Drawn:
         try:
             with BuildContext(data, wrapped_test=self._draw):
                 value = data.draw(self.strategy)
-        except (StopTest, UnsatisfiedAssumption):
+        except StopTest, UnsatisfiedAssumption:
             return None
         except InvalidArgument as error:
             raise InvalidInput(f"The strategy of {self.name} is not valid: {error}") from None

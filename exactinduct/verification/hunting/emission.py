@@ -4,9 +4,11 @@ import re
 from collections.abc import Mapping
 from functools import cache
 from string import Template
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy from hypothesis import strategies as st
+lazy from hypothesis.strategies import SearchStrategy
 
 from exactinduct.claims import Names, constant
 from exactinduct.claims.names import as_text
@@ -16,9 +18,8 @@ from exactinduct.predictors import Predictor
 from exactinduct.predictors.alphabet import Alphabet, AlphabetLike, Symbols
 from exactinduct.verification.between import Between
 from exactinduct.verification.hunting.space import Space, called_for, is_strategy
-
-if TYPE_CHECKING:
-    from hypothesis.strategies import SearchStrategy
+lazy from exactinduct import strategies
+lazy from exactinduct.verification.hunting.choices import as_name
 
 _FILE = '''"""A hunt for a counterexample, written by `exactinduct search`. Run it with pytest.
 
@@ -65,16 +66,11 @@ def search_cases(
     at_least: int | None = None,
     where: str | None = None,
     alphabet: AlphabetLike | None = None,
-) -> "SearchStrategy[tuple[dict[str, Any], Symbols]]":
+) -> SearchStrategy[tuple[dict[str, Any], Symbols]]:
     """The Hypothesis strategy of what `search` ranges over: pairs of the parameters' values and a sequence."""
-    from hypothesis import strategies as st
-
-    from exactinduct import strategies
-    from exactinduct.verification.hunting.choices import as_name
-
     space = Space(claim, names, up_to, at_least, where, alphabet)
 
-    def values_of(given: "Between | SearchStrategy[Any]") -> "SearchStrategy[Any]":
+    def values_of(given: Between | SearchStrategy[Any]) -> SearchStrategy[Any]:
         if not isinstance(given, Between):
             return given.map(as_name)
         fine = 10**6 * given.low.denominator * given.high.denominator
@@ -85,10 +81,10 @@ def search_cases(
         return st.one_of(list(kinds))
 
     @cache  # building a strategy costs more than drawing from it
-    def sequences(symbols: Alphabet, lengths: range) -> "SearchStrategy[Symbols]":
+    def sequences(symbols: Alphabet, lengths: range) -> SearchStrategy[Symbols]:
         return strategies.sequences(symbols, min_length=lengths[0], max_length=lengths[-1])
 
-    def with_sequence(values: dict[str, Any]) -> "SearchStrategy[tuple[dict[str, Any], Symbols]]":
+    def with_sequence(values: dict[str, Any]) -> SearchStrategy[tuple[dict[str, Any], Symbols]]:
         if (setting := space.at(values)).claim is None:
             return st.nothing()
         return st.tuples(st.just(values), sequences(setting.claim.alphabet, setting.lengths))

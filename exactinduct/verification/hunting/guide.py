@@ -64,7 +64,7 @@ class Guide(Meaning):
         if (key := (term, wanted)) not in self._distances:
             try:
                 self._distances[key] = self._distance(term, wanted, style)
-            except (Error, RowFault):  # a guard in the claim has kept the exact judgement away from this part
+            except Error, RowFault:  # a guard in the claim has kept the exact judgement away from this part
                 check_time()
                 self._distances[key] = _level(0.0)
         return self._distances[key]

@@ -146,7 +146,7 @@ def _refuted(verdict: SearchVerdict, case: Case, limit: AbstractContextManager[N
     try:
         with limit:
             shrinker.run()
-    except (OutOfTime, KeyboardInterrupt):
+    except OutOfTime, KeyboardInterrupt:
         reason = "Shrinking was cut short, so a simpler counterexample may be near."
     verdict, claim, past = _about(verdict, shrinker.best)
     witness = claim.alphabet.decode(past.symbols)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from random import Random
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from exactinduct.verification.memory import memory_limit
 
 ROUND = 1000  # examples
 _FIRST_SCAN = 100
-Outcome: TypeAlias = dict[str, Any]  # of one round or of several, as JSON; checkpoints hold it
+type Outcome = dict[str, Any]  # of one round or of several, as JSON; checkpoints hold it
 
 NOTHING: Outcome = {
     "examples": 0,

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
 from exactinduct.claims import Claim, Names, Reader, constant, parse
 from exactinduct.claims.functions import FUNCTIONS, check_call
@@ -21,8 +21,11 @@ from exactinduct.verification.between import Between
 from exactinduct.verification.hunting.guide import Guide, Style
 from exactinduct.verification.hunting.intervals import Interval
 from exactinduct.verification.verdict import for_json
+lazy from exactinduct import strategies
+lazy from exactinduct.verification.hunting.choices import Drawn
+lazy from exactinduct.verification.hunting.sending import Parcel
 
-Point: TypeAlias = dict[str, Any]  # for each parameter a Fraction or a `Draw`, or None if none could be drawn
+type Point = dict[str, Any]  # for each parameter a Fraction or a `Draw`, or None if none could be drawn
 
 
 def is_strategy(value: object) -> bool:
@@ -34,8 +37,6 @@ def is_strategy(value: object) -> bool:
 def _public_strategy(name: str) -> Any:
     if not name.islower() or len(name) < 4 or name in FUNCTIONS:  # so that Hypothesis is not loaded in vain
         return None
-    from exactinduct import strategies
-
     return getattr(strategies, name) if name in strategies.__all__ else None
 
 
@@ -123,8 +124,6 @@ class Space:
         self.up_to, self.at_least, self.where, self.alphabet = up_to, at_least, where, alphabet
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from exactinduct.verification.hunting.sending import Parcel
-
         names = {name: Parcel(name, value) for name, value in self.names.items()}
         return Space, (self.claim, names, self.up_to, self.at_least, self.where, self.alphabet)
 
@@ -156,8 +155,6 @@ class Space:
         """The `Interval` or the `Drawn` of each parameter."""
 
         def drawn(name: str, strategy: Any) -> Any:
-            from exactinduct.verification.hunting.choices import Drawn
-
             return Drawn(name, strategy)
 
         return {

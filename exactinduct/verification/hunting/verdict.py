@@ -8,6 +8,7 @@ from exactinduct.predictors.alphabet import abbreviated
 from exactinduct.predictors.figures import both_ways
 from exactinduct.verification.hunting.space import Space, assigned
 from exactinduct.verification.verdict import Verdict, counted
+lazy from exactinduct.verification.hunting.emission import source_of
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -21,8 +22,6 @@ class SearchVerdict(Verdict):
 
     def emit(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         """Write a pytest and Hypothesis file that goes on hunting, with this verdict's case as an example."""
-        from exactinduct.verification.hunting.emission import source_of
-
         sequence = self.tightest if self.witness is None else self.witness
         write_atomically(path, source_of(self.space, self.values, sequence), overwrite=overwrite)
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
 from operator import mul
-from typing import TypeAlias
 
 from exactinduct.exact import Q, Real, ln
 from exactinduct.exact.lattice import logged, summands
@@ -14,7 +13,7 @@ from exactinduct.exact.polynomials import Polynomial, RationalFunction
 from exactinduct.exact.real import total
 from exactinduct.verification.proofs.models import OutOfReach
 
-Number: TypeAlias = Real | RationalFunction  # a `Real` wherever no variable is left in it
+type Number = Real | RationalFunction  # a `Real` wherever no variable is left in it
 _LARGEST_DEGREE = 2000
 
 
@@ -40,7 +39,7 @@ class Range:
         below = self.high is None or x < self.high or (x == self.high and not self.high_open)
         return above and below and not (self.whole and x.denominator != 1)
 
-    def side(self, x: Fraction, sign: int) -> "Range":
+    def side(self, x: Fraction, sign: int) -> Range:
         """The part of it that is below x, at x or above x."""
         assert self.low is not None
         if not sign:
@@ -76,7 +75,7 @@ class Atoms:
         self.all: list[Atom] = []
         self._numbers: dict[Hashable, int] = {}
 
-    def copy(self) -> "Atoms":
+    def copy(self) -> Atoms:
         """The same variables, to which more can be added apart."""
         found = Atoms()
         found.all, found._numbers = list(self.all), dict(self._numbers)

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any
 
 from exactinduct.claims import Term
 from exactinduct.errors import Undefined
@@ -21,8 +21,8 @@ from exactinduct.verification.proofs.joint import Word
 from exactinduct.verification.proofs.meaning import Past, Setting, Symbolic, parameter_range
 from exactinduct.verification.proofs.models import OutOfReach, Parametric
 
-Tree: TypeAlias = dict[str, Any]  # of cases, as a certificate holds it
-Work: TypeAlias = Callable[[Past], bool]
+type Tree = dict[str, Any]  # of cases, as a certificate holds it
+type Work = Callable[[Past], bool]
 _MOST_CELLS = 6000
 
 

@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import reduce
 from itertools import chain
 from math import gcd, lcm
-from typing import Any, TypeAlias
+from typing import Any
 
 from exactinduct.errors import Undecided
 from exactinduct.exact import Real, exp, fraction, ln, rational
@@ -27,8 +27,8 @@ from exactinduct.exact.polynomials import Polynomial, RationalFunction
 from exactinduct.limits import check_time
 from exactinduct.verification.proofs.atoms import Atom, Atoms, Number, Range, raised
 
-Signs: TypeAlias = frozenset[int]
-Facts: TypeAlias = tuple[int, ...]  # places in a cell's list of facts
+type Signs = frozenset[int]
+type Facts = tuple[int, ...]  # places in a cell's list of facts
 ANY, NOT_NEGATIVE, ABOVE = frozenset({-1, 0, 1}), frozenset({0, 1}), frozenset({1})
 _DEEPEST = 3  # how many facts one sign may rest on
 
@@ -102,7 +102,7 @@ class Cell:
         low, high = self.range(x).low, self.range(x).high
         return Real(low) if low is not None and low == high else quotient(GENERATORS[x])
 
-    def assuming(self, p: Polynomial, sign: int) -> "Cell":
+    def assuming(self, p: Polynomial, sign: int) -> Cell:
         """The part of the cell in which a polynomial has a sign."""
         single = p.total_degree() == 1 == len(variables(p))
         if single and self.range(x := variables(p)[0]).low is not None and not self.atoms.all[x].needs:

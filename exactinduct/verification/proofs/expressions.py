@@ -2,6 +2,8 @@
 
 from typing import Any
 
+lazy import sympy
+
 from exactinduct.claims import Names, parse
 from exactinduct.errors import InvalidInput, Undecided, Undefined
 from exactinduct.exact import Real
@@ -52,8 +54,6 @@ def symbolic(
 
 
 def _factored(atoms: Atoms, top: Polynomial, bottom: Polynomial) -> Any:
-    import sympy
-
     def variable(x: int) -> Any:
         atom = atoms.all[x]
         if atom.value is not None:

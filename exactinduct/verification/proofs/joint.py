@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import product
-from typing import Any, TypeAlias
+from typing import Any
 
 from exactinduct import predictors as p
 from exactinduct.claims import Term
@@ -16,7 +16,7 @@ from exactinduct.predictors.chains import FiniteState
 from exactinduct.predictors.states import STATES
 from exactinduct.verification.proofs.models import OutOfReach, contents, shape
 
-Word: TypeAlias = tuple[int, ...]
+type Word = tuple[int, ...]
 _COUNTED = FiniteState, p.Dirichlet, p.CTW, p.MaxLikelihood
 _MOST_CLASSES = 200_000
 
@@ -30,7 +30,7 @@ class Product:
     reached: list[tuple[int, int]]  # the state and the symbol before each
 
     @staticmethod
-    def of(chains: Iterable[Any], symbols: int, *, absorbing: bool) -> "Product":
+    def of(chains: Iterable[Any], symbols: int, *, absorbing: bool) -> Product:
         """If `absorbing`, a chain that has given a symbol the probability 0 stays in the state None."""
         chains = list(chains)
 

@@ -19,7 +19,7 @@ def formula(text: str) -> str:
     try:
         source = Source(text)
         return _written(source, source.tree, _TRUTH)
-    except (Error, RecursionError):
+    except Error, RecursionError:
         return rf"\texttt{{{to_latex(text)}}}"
 
 

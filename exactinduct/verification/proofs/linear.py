@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import product
 from math import prod
-from typing import Any, TypeAlias
+from typing import Any
 
 from exactinduct.claims import Term
 from exactinduct.claims.evaluation import Evaluation
@@ -38,7 +38,7 @@ class Form:
         return self.parts.get(key, ZERO)
 
     @staticmethod
-    def sum(forms: Iterable["Form"]) -> "Form":
+    def sum(forms: Iterable[Form]) -> Form:
         """The sum of some forms."""
         gathered: dict[Any, list[Real]] = {}
         infinite: set[tuple[Predictor | None, int]] = set()
@@ -49,14 +49,14 @@ class Form:
         sums = ((key, total(values)) for key, values in gathered.items())
         return Form({key: value for key, value in sums if key == CONSTANT or value}, frozenset(infinite))
 
-    def times(self, factor: RealLike) -> "Form":
+    def times(self, factor: RealLike) -> Form:
         """A multiple. That of an infinity by 0 has no value."""
         side = Real(factor).sign()
         tidy = Real if Real(factor).node.rational else _tidy  # only an irrational factor can cancel
         parts = {key: tidy(value * factor) for key, value in self.parts.items() if side}
         return Form(parts, frozenset((f, direction * side) for f, direction in self.infinite))
 
-    def below_the_line(self) -> "Form":
+    def below_the_line(self) -> Form:
         """The logarithm of a divisor, which must not vanish."""
         return Form(self.parts, frozenset((f, 0) for f, _ in self.infinite))
 
@@ -163,7 +163,7 @@ def _constant(term: Term) -> Real:
         raise OutOfReach(f"A constant has no value: {error}.") from None
 
 
-Read: TypeAlias = Callable[[Term, int], list[Form]]
+type Read = Callable[[Term, int], list[Form]]
 
 
 def _fixed(value: Real) -> Form:

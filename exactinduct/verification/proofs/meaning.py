@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
 from operator import add
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -38,7 +38,6 @@ from exactinduct.verification.proofs.models import (
 from exactinduct.verification.proofs.writing import written
 from exactinduct.verification.rule import Rule
 
-T = TypeVar("T")
 COUNT = Range(Fraction(0), whole=True)
 _MOST_SUMMANDS = 2**14
 
@@ -61,27 +60,27 @@ def parameter_range(between: Between) -> Range:
 class Past:
     """Some known symbols, after the empty sequence or after an unknown one."""
 
-    def __init__(self, setting: Setting, before: "Past | None" = None, word: Word = ()) -> None:
+    def __init__(self, setting: Setting, before: Past | None = None, word: Word = ()) -> None:
         self.setting, self.before, self.word = setting, before, word
         self.alphabet, self.algebra, self.cell = setting.alphabet, setting.algebra, setting.algebra.cell
         self.known = setting.states is None
         self._answers: dict[Hashable, Any] = {}
 
-    def once(self, question: Hashable, answer: Callable[[], T]) -> T:
+    def once[T](self, question: Hashable, answer: Callable[[], T]) -> T:
         """The answer to a question, computed at its first asking."""
         if question not in self._answers:
             self._answers[question] = answer()
         return cast(T, self._answers[question])
 
-    def extended(self, symbol: int) -> "Past":
+    def extended(self, symbol: int) -> Past:
         """This history, one symbol later."""
         return self.once(symbol, lambda: Past(self.setting, self, (*self.word, symbol)))
 
-    def after(self, word: Iterable[int]) -> "Past":
+    def after(self, word: Iterable[int]) -> Past:
         """This history, some symbols later."""
         return reduce(Past.extended, word, self)
 
-    def steps(self) -> list[tuple["Past", int]]:
+    def steps(self) -> list[tuple[Past, int]]:
         """The history before each known symbol, and that symbol."""
         found, past = [], self
         while past.before is not None:

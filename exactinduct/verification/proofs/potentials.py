@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from math import floor
 from operator import getitem
-from typing import Any, TypeVar
+from typing import Any
 
 from exactinduct.errors import Undecided
 from exactinduct.exact import Real, ln, ratio
@@ -22,7 +22,6 @@ from exactinduct.verification.proofs.proof import Argument, Step
 from exactinduct.verification.proofs.walks import Edge, Graph
 from exactinduct.verification.scope import LENGTH
 
-T = TypeVar("T")
 _LATEST_START = 20_000
 _MOST_WORK = 4 * 10**7  # in the search for a minimal witness, counted in edges, and 60 more for each symbol
 _LONG = 5000  # past this length, a witness is certified by its cycle
@@ -47,7 +46,7 @@ def scale_of(form: Form) -> Real:
     return next((1 / abs(form[f]) for f in form.predictors if form[f].as_rational() is None), ONE)
 
 
-def with_enough_bits(work: Callable[[int], T]) -> T:
+def with_enough_bits[T](work: Callable[[int], T]) -> T:
     """The result of some work on a lattice, at the first precision that is enough."""
     bits = 128
     while True:
@@ -88,7 +87,9 @@ class Walks:
         counts, nothing = [whole["count", y] for y in alphabet], [0] * len(alphabet)
         alive = [outcome is None for outcome in self.outcomes]
         weights = [
-            list(map(sum, zip(counts, *map(getitem, tables, joint), strict=True))) if is_alive else nothing
+            list(map(sum, zip(counts, *map(getitem, tables, joint, strict=True), strict=True)))
+            if is_alive
+            else nothing
             for joint, is_alive in zip(product.states, alive, strict=True)
         ]
         self.graph = Graph(product.following, weights, alive, self.lattice, goal.first)

@@ -5,15 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import isqrt
-from typing import Any, TypeAlias
+from typing import Any
 
 from exactinduct.exact.lattice import Lattice
 from exactinduct.limits import check_time
 
-Edge: TypeAlias = tuple[int, int]  # a vertex and a symbol
-Trail: TypeAlias = (
-    Any  # a word: None if it is empty, or else the trail before its last symbol, and that symbol
-)
+type Edge = tuple[int, int]  # a vertex and a symbol
+type Trail = Any  # a word: None if it is empty, or else the trail before its last symbol, and that symbol
 
 
 @dataclass(frozen=True)
@@ -29,7 +27,7 @@ class Graph:
     lattice: Lattice
     first: int
 
-    def less(self, total: int, steps: int) -> "Graph":
+    def less(self, total: int, steps: int) -> Graph:
         """The graph with total/steps taken off each weight, and then each multiplied by `steps`."""
         if (total, steps) == (0, 1):
             return self
