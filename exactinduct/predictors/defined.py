@@ -1,7 +1,6 @@
 """Immutable values that are known by the call that builds them: predictors, and machines."""
 
 from collections.abc import Callable, Hashable, Mapping
-from functools import cached_property
 from typing import Any, ClassVar
 
 from exactinduct.exact import Q
@@ -20,19 +19,19 @@ def _plain(value: Any) -> Any:
     return str(value) if type(value) is Q else value
 
 
-def _frozen(value: Any) -> Hashable:
-    if isinstance(value, dict):
-        return dict, *((_frozen(key), _frozen(item)) for key, item in value.items())
+def _frozen(value: Any, parts: list[Defined]) -> Hashable:
+    """An argument as a key. The values inside it that are `Defined` themselves are added to `parts`."""
+    if (kind := type(value)) is Q or kind is str:
+        return str(value)
+    if isinstance(value, Alphabet):
+        return _frozen(value.written, parts)
     if isinstance(value, list | tuple):
-        return tuple(map(_frozen, value))
-    return (type(value), value) if isinstance(value, Hashable) else id(value)
-
-
-def _nesting(value: Any) -> int:
+        return tuple([_frozen(item, parts) for item in value])
+    if isinstance(value, Mapping):
+        return dict, *[_frozen(pair, parts) for pair in value.items()]
     if isinstance(value, Defined):
-        return value._nesting
-    items = list(value.values()) if isinstance(value, dict) else value if isinstance(value, list) else []
-    return max((_nesting(item) for item in items if isinstance(item, Defined | dict | list)), default=0)
+        parts.append(value)
+    return (kind, value) if isinstance(value, Hashable) else id(value)
 
 
 def _construct(kind: Callable[..., Defined], arguments: Any, options: Any) -> Defined:
@@ -45,12 +44,13 @@ class Defined:
     noun: ClassVar[str]
     alphabet: Alphabet
     _call: tuple[Any, Any]
-    _nesting = 1
 
     def define(self, alphabet: Alphabet, /, *arguments: Any, **options: Any) -> None:
         """Freeze the value, with the checked arguments that build it again: its repr, equality and pickle."""
-        self.alphabet = alphabet
-        self._nesting = 1 + _nesting([*arguments, *options.values()])
+        self.alphabet, parts = alphabet, list[Defined]()
+        key = type(self), _frozen((arguments, options), parts)
+        self._key = hash(key), key
+        self._nesting: int = 1 + max((part._nesting for part in parts), default=0)
         Limit("claim_nesting").check(self._nesting, "The nesting of predictors inside predictors")
         self._call = arguments, options
 
@@ -63,11 +63,6 @@ class Defined:
         if "_call" in self.__dict__:
             raise AttributeError(f"A {self.noun} is immutable. Build a new one with another {name}.")
         super().__setattr__(name, value)
-
-    @cached_property
-    def _key(self) -> tuple[int, object]:
-        key = type(self), _frozen(_plain(self._call))
-        return hash(key), key
 
     def __hash__(self) -> int:
         return self._key[0]
