@@ -25,6 +25,12 @@ class Result:
     unit: str = "s"
 
 
+def afresh[T](build: Callable[[], T], work: Callable[[T], Any], repeats: int = 50) -> Callable[[], Any]:
+    """A job that gets a model of its own at each call, built beforehand, so that no call profits from another."""
+    models = [build() for _ in range(repeats)]
+    return lambda: work(models.pop())
+
+
 def timed(work: Callable[[], Any], repeats: int = 5, budget: float = 8.0) -> tuple[float, Any]:
     """The least time of some repeats, within a `budget` of seconds, and the answer. A short job is repeated more."""
     times, answer = [], None

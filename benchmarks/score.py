@@ -5,13 +5,14 @@ import random
 import tracemalloc
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from typing import Any
 
 import numpy as np
 
 import exactinduct as ei
-from benchmarks.harness import DATA, Result, growth, race, timed
+from benchmarks.harness import DATA, Result, afresh, growth, race, timed
 
 DNA = "ACGT"
 Rows = list[list[Fraction]]
@@ -134,14 +135,18 @@ def targets(generator: random.Random) -> Iterator[Result]:
     import gmpy2
 
     tables = [random_rows(generator, 16, 4) for _ in range(100)]
-    mixture = ei.Consensus(map(markov, tables))
+
+    def build() -> ei.Consensus:
+        return ei.Consensus(map(markov, tables))
+
+    mixture = build()
     short, medium, long = map(random_text, (10**4, 10**6, 10**7))
     logs = np.log(np.array(tables, float)).reshape(100, 64)
     exact = [[gmpy2.mpq(p) for row in rows for p in row] for rows in tables]
     work = "`score`: 100 order-2 chains on"
     yield race(
         f"{work} 10^6 DNA symbols",
-        lambda: report(mixture, medium),
+        afresh(build, partial(report, text=medium)),
         "NumPy float64",
         lambda: numpy_report(logs, medium),
         10,
@@ -149,7 +154,7 @@ def targets(generator: random.Random) -> Iterator[Result]:
     )
     yield race(
         f"{work} 10^4 DNA symbols",
-        lambda: report(mixture, short),
+        afresh(build, partial(report, text=short)),
         "a gmpy2.mpq loop",
         lambda: mpq_report(exact, short),
         300,
@@ -207,8 +212,7 @@ def other_shapes(generator: random.Random) -> Iterator[Result]:
         "KT of orders 0 to 8": ([ei.KT(DNA, order) for order in range(9)], dna),
     }
     for name, (experts, text) in shapes.items():
-        mixture = ei.Consensus(experts)
-        seconds, _ = timed(lambda mixture=mixture, text=text: report(mixture, text), 3, 2)  # type: ignore[misc]
+        seconds, _ = timed(partial(report, ei.Consensus(experts), text), 3, 2)
         yield Result(f"`score` on 10^6 symbols: {name}", seconds)
 
 

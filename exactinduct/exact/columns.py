@@ -1,6 +1,6 @@
 """Whole arrays of exact rationals: in machine words while they fit, then in big integers."""
 
-from array import array
+import struct
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
@@ -19,8 +19,8 @@ _WORD = 2**62
 def integers(values: Sequence[Any]) -> Array:
     """Integers of any kind, as an array that cannot overflow unnoticed."""
     try:
-        words = np.frombuffer(array("q", values), np.int64)
-    except OverflowError:
+        words = np.frombuffer(bytearray(struct.pack(f"{len(values)}q", *values)), np.int64)
+    except struct.error:
         return np.fromiter(map(int, values), object)
     return words if _largest(words) < _WORD else words.astype(object)
 

@@ -312,14 +312,14 @@ class Enclosures(Arithmetic):
         return (_ONE / result).where(exponent < 0, result) if np.any(exponent < 0) else result
 
     def product(self, values: Iterable[Enclosure]) -> Enclosure:
-        factors = iter(values)
-        mantissa, exponent, error = next(factors, _ONE).fields()
+        factors, place = iter(values), 0
+        mantissa, exponent, error = (first := next(factors, _ONE)).fields()
         for place, factor in enumerate(factors, 1):
             mantissa, exponent = mantissa * factor.mantissa, exponent + factor.exponent
             error = _compounded(error, factor.error)
             if place % _MOST_FACTORS == 0:
                 mantissa, exponent, error = Enclosure.of(mantissa, exponent, error).fields()
-        return Enclosure.of(mantissa, exponent, error).tamed()
+        return (Enclosure.of(mantissa, exponent, error) if place else first).tamed()
 
     def sum(self, values: Iterable[Enclosure]) -> Enclosure:
         terms = list(values) or [Enclosure(0.0, 0, 0.0)]

@@ -12,7 +12,7 @@ from exactinduct.limits import check_time
 from exactinduct.predictors.alphabet import Alphabet, AlphabetLike, SequenceLike
 from exactinduct.predictors.automata import Contexts, Edges, State, grouped
 from exactinduct.predictors.estimators import estimates
-from exactinduct.predictors.forms import Counted
+from exactinduct.predictors.forms import Counted, pooled
 from exactinduct.predictors.registry import family
 from exactinduct.predictors.rows import probability
 lazy from exactinduct.predictors.trees import Tree, most_probable_tree
@@ -113,8 +113,8 @@ class CTW(Counted):
             keys = owners[busy] * len(self.alphabet) + symbols[busy]
             order, runs = grouped(keys[:, None])
             nodes, met = np.divmod(keys[order[runs]], len(self.alphabet))
-            pooled = np.add.reduceat(counts[busy[order]], runs)
-            own = estimates(ar, self.pseudocounts, met, pooled, np.flatnonzero(np.diff(nodes, prepend=-1)))
+            sums = pooled(counts[busy[order]], runs)
+            own = estimates(ar, self.pseudocounts, met, sums, np.flatnonzero(np.diff(nodes, prepend=-1)))
             values[branched] = mix(own, values[branched], depth)
         return values[0]
 

@@ -19,7 +19,7 @@ def _plain(value: Any) -> Any:
     return str(value) if type(value) is Q else value
 
 
-def _frozen(value: Any, parts: list[Defined]) -> Hashable:
+def _frozen(value: Any, parts: list[Defined]) -> object:
     """An argument as a key. The values inside it that are `Defined` themselves are added to `parts`."""
     if (kind := type(value)) is Q or kind is str:
         return str(value)
@@ -49,7 +49,7 @@ class Defined:
         """Freeze the value, with the checked arguments that build it again: its repr, equality and pickle."""
         self.alphabet, parts = alphabet, list[Defined]()
         key = type(self), _frozen((arguments, options), parts)
-        self._key = hash(key), key
+        self._key: tuple[int, object] = hash(key), key
         self._nesting: int = 1 + max((part._nesting for part in parts), default=0)
         Limit("claim_nesting").check(self._nesting, "The nesting of predictors inside predictors")
         self._call = arguments, options

@@ -15,7 +15,7 @@ from exactinduct.predictors.alphabet import Alphabet, AlphabetLike, SequenceLike
 from exactinduct.predictors.automata import Contexts, Edges, State, grouped
 from exactinduct.predictors.base import Predictor
 from exactinduct.predictors.dice import Die
-from exactinduct.predictors.forms import Counted, per_count
+from exactinduct.predictors.forms import Counted, per_count, pooled
 from exactinduct.predictors.history import History, Recorded
 from exactinduct.predictors.registry import family
 from exactinduct.predictors.rows import Row, RowLike, alphabet_of, by_symbol
@@ -30,7 +30,7 @@ def estimates(ar: Arithmetic, pseudocounts: Row, symbols: Array, counts: Array, 
     for symbol in [0] if alike else np.unique(symbols).tolist():
         here = slice(None) if alike else symbols == symbol
         above[here] = per_count(partial(ar.rising, pseudocounts[symbol]), counts[here])
-    below = per_count(partial(ar.rising, sum(pseudocounts, ZERO)), np.add.reduceat(counts, starts))
+    below = per_count(partial(ar.rising, sum(pseudocounts, ZERO)), pooled(counts, starts))
     return np.multiply.reduceat(above, starts) / below
 
 

@@ -85,6 +85,14 @@ def listed_counts(counts: Array) -> list[Any]:
     return counts.tolist() if counts.ndim == 1 else list(counts)
 
 
+def pooled(counts: Array, starts: Array) -> Array:
+    """The sums of the runs of counts that begin at `starts`."""
+    if counts.size <= 1024 * len(counts):
+        return np.add.reduceat(counts, starts)
+    # Over many classes, `reduceat` is several times slower than adding whole rows.
+    return np.array([run.sum(axis=0) for run in np.split(counts, starts[1:])])
+
+
 def per_count(function: Callable[[Any], Value], counts: Array) -> Array:
     """An object array of a function's value at each count. A count that repeats is computed once."""
     if counts.ndim > 1:

@@ -27,7 +27,7 @@ class _FromFunction(Stepped):
         return as_row(self.function(state), self.alphabet)
 
     def rows(self, states: list[Any]) -> Column:
-        return as_column(map(self.function, states), self.alphabet)
+        return as_column(self.function, states, self.alphabet)
 
 
 class Oblivious(_FromFunction):

@@ -10,7 +10,7 @@ from exactinduct.exact import Arithmetic, Q, Value
 from exactinduct.exact.columns import Array
 from exactinduct.predictors.alphabet import Alphabet, AlphabetLike, SequenceLike
 from exactinduct.predictors.automata import Contexts, Edges, State, grouped
-from exactinduct.predictors.forms import Counted, per_count
+from exactinduct.predictors.forms import Counted, per_count, pooled
 from exactinduct.predictors.registry import family
 from exactinduct.predictors.rows import listed
 
@@ -72,7 +72,7 @@ class MaxLikelihood(Counted):
 
         def self_powers(keys: Array) -> Value:
             order, starts = grouped(keys)
-            return ar.product(per_count(ar.self_power, np.add.reduceat(counts[order], starts)))
+            return ar.product(per_count(ar.self_power, pooled(counts[order], starts)))
 
         return self_powers(np.column_stack([edges.symbols, contexts])) / self_powers(contexts)
 

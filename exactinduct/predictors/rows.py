@@ -1,9 +1,9 @@
 """Rows of probabilities and lists of weights, checked on the way in. Nothing is ever rescaled."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from fractions import Fraction
 from functools import reduce
-from itertools import islice
+from itertools import batched
 from operator import add, itemgetter
 from typing import Any
 
@@ -83,23 +83,21 @@ def as_row(row: object, alphabet: Alphabet, what: str = "the row") -> Row:
     return entries
 
 
-def as_column(rows: Iterator[Any], alphabet: Alphabet) -> Column:
-    """Many rows end to end, checked all at once. Each is copied as it comes, since a function may reuse its list."""
+def as_column(function: Callable[[Any], Any], states: Sequence[Any], alphabet: Alphabet) -> Column:
+    """A function's rows end to end, checked all at once. Each is copied as it comes, since a list may be reused."""
     size, tops, bottoms = len(alphabet), list[int](), list[int]()
     pick, keys = itemgetter(*alphabet), set(alphabet) if size > 1 else None
-    while True:
+    for some in batched(
+        states, 256, strict=False
+    ):  # so few Fractions at once never wake the garbage collector
         values: list[Any] = []
-        for row in islice(rows, 256):  # so few Fractions alive at once never wake the garbage collector
-            if (type(row) is list or type(row) is tuple) and len(row) == size:
+        for state in some:
+            if (type(row := function(state)) is list or type(row) is tuple) and len(row) == size:
                 values += row
+            elif type(row) is dict and row.keys() == keys:
+                values += pick(row)
             else:
-                values += (
-                    pick(row)
-                    if type(row) is dict and row.keys() == keys
-                    else by_symbol(row, alphabet, "the row")
-                )
-        if not values:
-            break
+                values += by_symbol(row, alphabet, "the row")
         try:  # Fractions, whose public properties would take a fifth of the run
             parts = [p._numerator for p in values], [p._denominator for p in values]
         except AttributeError:

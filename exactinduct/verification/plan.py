@@ -84,7 +84,7 @@ class Plan:
     @property
     def block(self) -> int:
         """How many classes to evaluate at once: enough to pay for Python, and few enough for the cache."""
-        return max(64, min(2**16, 2**22 // (self._needed + self.width)))
+        return max(64, min(2**17, 2**22 // (self._needed + self.width)))
 
     def empty(self) -> Batch:
         """The class of the empty sequence."""

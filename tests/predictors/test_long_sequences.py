@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from fractions import Fraction
+from itertools import pairwise
 from math import comb, prod
 
 import numpy as np
@@ -15,7 +16,7 @@ from exactinduct import strategies as es
 from exactinduct.exact import RATIONALS, Q, balls, fraction
 from exactinduct.predictors import automata, leaders, mdl, pushdown
 from exactinduct.predictors.automata import Contexts, Table
-from exactinduct.predictors.forms import chances
+from exactinduct.predictors.forms import chances, pooled
 from tests.predictors import textbook
 
 seeds = st.integers(0, 2**32)
@@ -221,3 +222,10 @@ def test_nml_marginals_add_up_far_from_the_horizon(alphabet):
 @given(st.lists(st.integers(1, 9), max_size=600))
 def test_a_running_product_is_the_product(factors):
     assert RATIONALS.running_product(map(Q, factors * 7)) == prod(factors) ** 7
+
+
+@given(st.sets(st.integers(1, 5)), st.sampled_from([(), (1,), (1024,), (1025,)]), seeds)
+def test_runs_of_counts_are_added_up(later, classes, seed):
+    counts, starts = np.random.default_rng(seed).integers(99, size=(6, *classes)), [0, *sorted(later)]
+    expected = [sum(counts[first:last]).tolist() for first, last in pairwise([*starts, 6])]
+    assert pooled(counts, np.array(starts)).tolist() == expected
