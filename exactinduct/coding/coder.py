@@ -77,6 +77,7 @@ def walking(model: Predictor) -> Iterator[Walk]:
         walk = Walk(model, contexts)
         with naming(lambda: model.alphabet.decode(walk.symbols)):
             yield walk
+        del walk.cursor  # so that the garbage collector never has to go over its contexts
 
 
 @contextmanager
@@ -114,7 +115,7 @@ def encode(model: Predictor, symbols: Array, progress: Progress | None = None) -
     whole, low, width = GRID + len(model.alphabet), 0, _LEAST
     # A word leaves with all that it carries into the word before. The carries are added up once, at the end.
     words: list[bytes] = []
-    with walking(model) as walk, _strides(len(symbols), progress) as strides:
+    with _strides(len(symbols), progress) as strides, walking(model) as walk:
         for symbol in (y for steps in strides for y in symbols[steps].tolist()):
             start, end = walk.ask(lambda here: here.span(symbol))  # noqa: B023
             if not walk.allows(symbol, end - start):
@@ -141,7 +142,7 @@ def decode(model: Predictor, code: bytes, bits: int, length: int, progress: Prog
     """The sequence of this length that has this code. It raises `NoCode` if there is none."""
     padded = code + bytes(2 * _WORD)
     whole, offset, width, read = GRID + len(model.alphabet), int.from_bytes(padded[:_WORD]), _LEAST, _WORD
-    with walking(model) as walk, _strides(length, progress) as strides:
+    with _strides(length, progress) as strides, walking(model) as walk:
         for _ in (step for steps in strides for step in steps):
             unit = width // whole
             point = offset // unit
