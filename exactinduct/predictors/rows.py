@@ -87,9 +87,7 @@ def as_column(function: Callable[[Any], Any], states: Sequence[Any], alphabet: A
     """A function's rows end to end, checked all at once. Each is copied as it comes, since a list may be reused."""
     size, tops, bottoms = len(alphabet), list[int](), list[int]()
     pick, keys = itemgetter(*alphabet), set(alphabet) if size > 1 else None
-    for some in batched(
-        states, 256, strict=False
-    ):  # so few Fractions at once never wake the garbage collector
+    for some in batched(states, 256, strict=False):  # too few Fractions to wake the garbage collector
         values: list[Any] = []
         for state in some:
             if (type(row := function(state)) is list or type(row) is tuple) and len(row) == size:
