@@ -4,6 +4,7 @@ import struct
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from operator import index
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,7 @@ def integers(values: Sequence[Any]) -> Array:
     try:
         words = np.frombuffer(bytearray(struct.pack(f"{len(values)}q", *values)), np.int64)
     except struct.error:
-        return np.fromiter(map(int, values), object)
+        return np.fromiter(map(index, values), object)
     return words if _largest(words) < _WORD else words.astype(object)
 
 

@@ -138,3 +138,9 @@ def test_columns_in_lowest_terms():
 def test_a_fraction_too_large_is_refused_before_it_is_built(work):
     with limits.raised(exact_bits=8000), pytest.raises(TooLarge, match="exact_bits"):
         work()
+
+
+@pytest.mark.parametrize("first", [1, 2**70])
+def test_an_array_of_integers_never_rounds_a_float(first):
+    with pytest.raises(TypeError):
+        integers([first, 0.5])
