@@ -58,7 +58,7 @@ class Node:
         return self
 
 
-def shared[N: "Node"](key: Hashable, make: Callable[[], N]) -> N:
+def shared[N: Node](key: Hashable, make: Callable[[], N]) -> N:
     """The one living node with this key."""
     node: N | None = _known.get(key)
     return node if node is not None else _known.setdefault(key, make())

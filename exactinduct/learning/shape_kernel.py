@@ -6,14 +6,14 @@ All arithmetic is in integers: see `scores`.
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 from numba import njit
 from numba import uint64 as at  # an unsigned index spares Numba's test for a negative one
-from numpy.typing import NDArray
 
-type Array = NDArray[Any]
+from exactinduct.exact.columns import Array
+
 F = TypeVar("F")
 _compiled: Callable[[F], F] = njit(nogil=True, cache=True)
 

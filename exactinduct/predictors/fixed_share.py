@@ -12,11 +12,10 @@ from exactinduct.exact.rational import ONE, ZERO
 from exactinduct.predictors.base import RuledOut
 from exactinduct.predictors.consensus import Committee, Experts
 from exactinduct.predictors.figures import chance
+from exactinduct.predictors.forms import LOST, advanced
 from exactinduct.predictors.paths import Forward, Join, PathMixture, common_denominator
 from exactinduct.predictors.registry import family
 from exactinduct.predictors.rows import Row, probability
-
-_LOST = sentinel("_LOST")  # in place of the state of an expert that has ruled out the past
 
 
 @family
@@ -53,7 +52,7 @@ class FixedShare(PathMixture, Committee):
             self.labels, self.experts, state.weights, state.memory, strict=True
         ):
             try:
-                if inner is _LOST:
+                if inner is LOST:
                     raise RuledOut
                 rows.append(expert.row(ar, inner))
             except RuledOut:
@@ -66,13 +65,8 @@ class FixedShare(PathMixture, Committee):
         return rows
 
     def remembered(self, ar: Arithmetic, memory: tuple[Any, ...], symbol: int) -> tuple[Any, ...]:
-        states = []
-        for expert, inner in zip(self.experts, memory, strict=True):
-            try:
-                states.append(inner if inner is _LOST else expert.advance(ar, inner, symbol))
-            except RuledOut:
-                states.append(_LOST)
-        return tuple(states)
+        pairs = zip(self.experts, memory, strict=True)
+        return tuple([advanced(expert, ar, inner, symbol) for expert, inner in pairs])
 
     def moved(self, ar: Arithmetic, weights: Sequence[Value], join: Join) -> Iterable[Value]:
         if len(weights) == 1:

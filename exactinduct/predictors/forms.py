@@ -20,6 +20,8 @@ from exactinduct.predictors.base import Predictor, RuledOut
 from exactinduct.predictors.history import History, Recorded
 from exactinduct.predictors.rows import Row
 
+LOST = sentinel("LOST")  # in place of the state of a predictor that has ruled the past out
+
 
 @dataclass(frozen=True)
 class NeedCounts:
@@ -170,6 +172,14 @@ def each_symbol(symbols: Array) -> Iterator[int]:
     for start in range(0, len(symbols), CHUNK // 64):
         check_time()
         yield from symbols[start : start + CHUNK // 64].tolist()
+
+
+def advanced(predictor: Predictor, ar: Arithmetic, state: Any, symbol: int) -> Any:
+    """A predictor's state after a symbol, or `LOST` once it has ruled the past out."""
+    try:
+        return state if state is LOST else predictor.advance(ar, state, symbol)
+    except RuledOut:
+        return LOST
 
 
 def state_after(predictor: Predictor, ar: Arithmetic, symbols: Array) -> Any:

@@ -76,9 +76,8 @@ def leaders_chances(
         check_time()
         walked = {automaton: w.edges(symbols[start : start + stride]) for automaton, w in walkers.items()}
         edges = np.array([walked[f.automaton] for f in chains])
-        sums = np.column_stack([standing, np.array(list(map(np.take, tables, edges, strict=True)))]).cumsum(
-            axis=1
-        )
+        logs = np.array(list(map(np.take, tables, edges, strict=True)))
+        sums = np.column_stack([standing, logs]).cumsum(axis=1)
         sums, standing = sums[:, :-1], sums[:, -1]
         steps = np.arange(sums.shape[1])
         close = _close(sums, start + steps)

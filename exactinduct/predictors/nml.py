@@ -73,9 +73,8 @@ def _completions(ar: Arithmetic, counts: Sequence[Any], left: int) -> tuple[list
     if len(counts) == 1:
         return [ar.self_power(counts[0] + left)], ar.number(ONE)
     joint = reduce(ar.convolution, map(series, counts[1:]))
-    return list(map(mul, joint, reversed(series(counts[0])), strict=True)), ar.power(
-        scales[0], len(counts) - 1
-    )
+    terms = map(mul, joint, reversed(series(counts[0])), strict=True)
+    return list(terms), ar.power(scales[0], len(counts) - 1)
 
 
 def _completed(ar: Arithmetic, counts: Sequence[Any], left: int) -> Value:

@@ -21,13 +21,11 @@ from exactinduct.exact.rational import ONE, ZERO
 from exactinduct.predictors import Alphabet, Dirichlet, Predictor
 from exactinduct.predictors.base import RuledOut
 from exactinduct.predictors.chains import FiniteState
-from exactinduct.predictors.forms import Stepped
+from exactinduct.predictors.forms import LOST, Stepped, advanced
 from exactinduct.verification.batch import Batch
 from exactinduct.verification.faults import RowFault
 from exactinduct.verification.meaning import Meaning, plan_for
 from exactinduct.verification.running import SHORT_BITS, Scalar, are_short, as_scalar, carried, given
-
-_LOST = sentinel("_LOST")  # in place of the state of a predictor that has ruled the past out
 
 
 def _power(base: Q, exponent: Q) -> Q | None:
@@ -110,7 +108,7 @@ class Point:
         if batch is not None:
             with _unblamed():
                 batch = batch.grown(np.zeros(1, np.int64), np.array([symbol])).settled()
-        states = {f: _advanced(f, state, symbol) for f, state in self.states.items()}
+        states = {f: advanced(f, RATIONALS, state, symbol) for f, state in self.states.items()}
         later = Point(self.walk, counts, {}, states, batch)
         if self.running:
             at_step, after_step = _Scalars(self, met=met), _Scalars(later)
@@ -133,13 +131,6 @@ class Point:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Point) and self._key == other._key
-
-
-def _advanced(f: Predictor, state: Any, symbol: int) -> Any:
-    try:
-        return state if state is _LOST else f.advance(RATIONALS, state, symbol)
-    except RuledOut:
-        return _LOST
 
 
 class _Scalars(Evaluation):
@@ -179,7 +170,7 @@ class _Scalars(Evaluation):
             return ONE if term.detail == self.met else ZERO
         if op == "next":
             f, symbol = term.detail
-            if point.states[f] is _LOST:
+            if point.states[f] is LOST:
                 raise RuledOut
             return f.row(RATIONALS, point.states[f])[f.alphabet.place(symbol)]
         return as_scalar(super().computed(term))  # a constant, a loop or its variable
